@@ -1,0 +1,1 @@
+"""The document model, the Arrow schemas and the manifest."""

@@ -1,0 +1,167 @@
+"""A sentence, held as CoNLL-U columns whatever format it came from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+# (3, 0) is word 3 and (3, 1) the empty node 3.1, so ids sort in the order of the file.
+NodeId = tuple[int, int]
+
+
+@lru_cache(maxsize=1 << 14)
+def parse_pairs(column: str) -> Mapping[str, str]:
+    """Decodes a FEATS or MISC column. A value keeps any further `=`."""
+    items = (item.partition("=") for item in column.split("|") if item != "_")
+    return MappingProxyType({key: value for key, _, value in items})
+
+
+def format_pairs(pairs: Mapping[str, str]) -> str:
+    """Encodes a FEATS or MISC column in the order that UD asks for."""
+    return "|".join(f"{key}={pairs[key]}" for key in sorted(pairs, key=str.lower)) or "_"
+
+
+class Word(NamedTuple):
+    """A read-only view of one row of a sentence."""
+
+    id: int
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    head: int | None
+    deprel: str
+    deps: str
+    misc: str
+
+    @property
+    def features(self) -> Mapping[str, str]:
+        return parse_pairs(self.feats)
+
+
+class Multiword(NamedTuple):
+    """A surface token that is written as the words `first` to `last`."""
+
+    first: int
+    last: int
+    form: str
+    misc: str = "_"
+    columns: str = "\t".join("_" * 7)  # LEMMA to DEPS, which only unusual files fill
+
+
+class EmptyNode(NamedTuple):
+    """A node with no surface form, where its source placed it: a dropped pronoun or ellipsis."""
+
+    id: NodeId
+    form: str = "_"
+    lemma: str = "_"
+    upos: str = "_"
+    xpos: str = "_"
+    feats: str = "_"
+    head: str = "_"
+    deprel: str = "_"
+    deps: str = "_"
+    misc: str = "_"
+
+    @property
+    def is_pronoun(self) -> bool:
+        return self.upos in ("_", "PRON", "DET") and "CopyOf=" not in self.misc
+
+
+@dataclass(slots=True)
+class Sentence:
+    """Parallel columns with one item a word: word N is at index N - 1, and `_` is no value.
+
+    Tags are always UD. A reader of another scheme converts them and keeps the originals in MISC.
+    MISC stays as the file had it, coreference too, but `Document.mentions` is what counts.
+    Heads are in range, but nothing promises one root or no cycle.
+    """
+
+    forms: list[str]
+    lemmas: list[str]
+    upos: list[str]
+    xpos: list[str]
+    feats: list[str]
+    heads: list[int | None]
+    deprels: list[str]
+    deps: list[str]
+    misc: list[str]
+    comments: list[str] = field(default_factory=list)  # whole lines, with their `#`
+    multiwords: list[Multiword] = field(default_factory=list)
+    empty_nodes: list[EmptyNode] = field(default_factory=list)
+    # Each word's start and exclusive end in `Document.text`; empty where there is no text.
+    offsets: list[tuple[int, int]] = field(default_factory=list)
+    # Each word's line in its file, for messages; empty where unknown.
+    lines: Sequence[int] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def from_forms(cls, forms: Sequence[str]) -> "Sentence":
+        """Makes a sentence with no analysis."""
+        lemmas, upos, xpos, feats, deprels, deps, misc = (["_"] * len(forms) for _ in range(7))
+        return cls(list(forms), lemmas, upos, xpos, feats, [None] * len(forms), deprels, deps, misc)
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    @property
+    def words(self) -> list[Word]:
+        ids = range(1, len(self) + 1)
+        tags = (self.lemmas, self.upos, self.xpos, self.feats)
+        tree = (self.heads, self.deprels, self.deps)
+        return list(map(Word._make, zip(ids, self.forms, *tags, *tree, self.misc, strict=True)))
+
+    @property
+    def node_ids(self) -> list[NodeId]:
+        """The words and empty nodes, in order."""
+        words = [(word, 0) for word in range(1, len(self) + 1)]
+        return sorted(words + [node.id for node in self.empty_nodes])
+
+    def tokens(self) -> Iterator[Multiword]:
+        """Yields the surface tokens; a plain word is a token of one word."""
+        starts = {token.first: token for token in self.multiwords}
+        word = 1
+        while word <= len(self):
+            token = starts.get(word) or Multiword(
+                word, word, self.forms[word - 1], self.misc[word - 1]
+            )
+            yield token
+            word = token.last + 1
+
+    def comment(self, key: str) -> str | None:
+        """Gives the value of `# key = value`."""
+        for line in self.comments:
+            if key in line:
+                name, equals, value = line[1:].partition("=")
+                if equals and name.strip() == key:
+                    return value.strip()
+        return None
+
+    def set_comment(self, key: str, value: str) -> None:
+        """Adds or replaces `# key = value`. A comment is one line, so line breaks become spaces."""
+        new = f"# {key} = {' '.join(value.splitlines())}"
+        for index, line in enumerate(self.comments):
+            if line[1:].partition("=")[0].strip() == key:
+                self.comments[index] = new
+                return
+        self.comments.append(new)
+
+    @property
+    def id(self) -> str | None:
+        return self.comment("sent_id")
+
+    @property
+    def speaker(self) -> str | None:
+        return self.comment("speaker")
+
+    @property
+    def text(self) -> str:
+        """The `# text` comment, or else the tokens with their spaces."""
+        return self.comment("text") or "".join(
+            token.form + ("" if "SpaceAfter=No" in token.misc else " ") for token in self.tokens()
+        ).rstrip(" ")
+
+    def line_of(self, word: int | None) -> int | None:
+        """Gives the line of a word in its file, or of the nearest word."""
+        return self.lines[min(max(word or 1, 1), len(self.lines)) - 1] if self.lines else None

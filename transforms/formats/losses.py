@@ -1,0 +1,89 @@
+"""Counts what a document has and a format cannot hold."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+
+from schemas.document import Document, Mention
+from schemas.sentence import Sentence
+
+_OWN_COMMENTS = ("newdoc", "global.Entity", "sent_id", "text ", "text=", "speaker")
+_COREFERENCE_ITEMS = ("Entity=", "Bridge=", "SplitAnte=")
+
+
+def _per_sentence(count: Callable[[Sentence], int]) -> Callable[[Document], int]:
+    return lambda document: sum(map(count, document.sentences))
+
+
+def _per_mention(has: Callable[[Mention], object]) -> Callable[[Document], int]:
+    return lambda document: sum(map(bool, map(has, document.mentions)))
+
+
+def _filled(column: list[str]) -> int:
+    return len(column) - column.count("_")
+
+
+def _other_misc(sentence: Sentence) -> int:
+    return sum(
+        item != "SpaceAfter=No" and not item.startswith(_COREFERENCE_ITEMS)
+        for misc in sentence.misc
+        if misc != "_"
+        for item in misc.split("|")
+    )
+
+
+def _enhanced_dependencies(sentence: Sentence) -> int:
+    rows = zip(sentence.deps, sentence.heads, sentence.deprels, strict=True)
+    return sum(deps != "_" and deps != f"{head}:{deprel}" for deps, head, deprel in rows)
+
+
+def _unmentioned_nodes(document: Document) -> int:
+    zeros = {(m.sentence, m.empty_nodes) for m in document.mentions if m.is_zero and m.empty_nodes}
+    return sum(len(sentence.empty_nodes) for sentence in document.sentences) - len(zeros)
+
+
+KINDS: dict[str, Callable[[Document], int]] = {
+    "lemmas": _per_sentence(lambda s: _filled(s.lemmas)),
+    "parts of speech": _per_sentence(lambda s: _filled(s.upos)),
+    "language-specific tags": _per_sentence(lambda s: _filled(s.xpos)),
+    "features": _per_sentence(lambda s: _filled(s.feats)),
+    "dependencies": _per_sentence(lambda s: len(s) - s.heads.count(None)),
+    "enhanced dependencies": _per_sentence(_enhanced_dependencies),
+    "multiword tokens": _per_sentence(lambda s: len(s.multiwords)),
+    "spacing": _per_sentence(lambda s: "".join(s.misc).count("SpaceAfter=No")),
+    "MISC items": _per_sentence(_other_misc),
+    "sentence ids": _per_sentence(lambda s: s.id is not None),
+    "speakers": _per_sentence(lambda s: s.speaker is not None),
+    "comments": _per_sentence(
+        lambda s: sum(not line.lstrip("# ").startswith(_OWN_COMMENTS) for line in s.comments)
+    ),
+    "character offsets": _per_sentence(lambda s: len(s.offsets)),
+    "turn bounds": lambda document: len(document.turns),
+    "document metadata": lambda document: len(document.meta),
+    "mentions of other layers": lambda document: sum(map(len, document.other_layers.values())),
+    "empty nodes that are no zero mention": _unmentioned_nodes,
+    "ellipsis mentions": _per_mention(lambda m: m.kind == "ellipsis"),
+    "places of zeros": _per_mention(lambda m: m.is_zero and m.empty_nodes),
+    "tags of zeros": _per_mention(lambda m: m.tag not in (None, "Pro")),
+    "empty nodes inside mentions": _per_mention(lambda m: m.words and m.empty_nodes),
+    "gaps of discontinuous mentions": _per_mention(
+        lambda m: m.words and m.words[-1] - m.words[0] >= len(m.words)
+    ),
+    "mention heads": _per_mention(lambda m: m.head and len(m.words) > 1),
+    "mention attributes": _per_mention(lambda m: any(m.attributes.values())),
+    "split antecedents": _per_mention(lambda m: m.split_antecedents),
+    "bridging links": _per_mention(lambda m: m.bridges),
+    "directed links": _per_mention(lambda m: m.antecedents),
+    "roles": _per_mention(lambda m: m.role or m.clause),
+    "anchor marks": _per_mention(lambda m: m.kind == "anchor"),
+    "labelled character spans": _per_mention(lambda m: m.span),
+    "prediction marks": _per_mention(lambda m: m.predicted or m.link_predicted),
+}
+
+
+def count_losses(document: Document, losses: Counter[str], *, keeps: Collection[str]) -> None:
+    """Counts every kind but those that the writer keeps, so a forgotten kind is not silent."""
+    if unknown := set(keeps) - KINDS.keys():
+        raise ValueError(f"no such kinds of loss: {sorted(unknown)}")
+    for kind, count in KINDS.items():
+        if kind not in keeps and (lost := count(document)):
+            losses[kind] += lost

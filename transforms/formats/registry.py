@@ -1,0 +1,124 @@
+"""The table of formats, and the one way in and out of them.
+
+A format is a module of this package, imported when first used. It may define:
+
+- `read(source) -> Iterator[Document | Reject]`: one item a document, in order. A FormatError that
+  escapes rejects the rest of the source. `read_source` then numbers and checks each document,
+  sorts its mentions and sets aside those given twice.
+- `write(document, losses) -> str`: the text of one document, which it must not change. A file is
+  HEADER, if there is one, and then its documents joined by nothing. A part of a long document
+  has no opening where `part` is above 0, and no closing where `continues`.
+- `document_starts(block) -> Iterator[(offset, key)]`, so that a large file can be cut. `block` is
+  whole lines. A document starts at each offset whose key is None or differs from the one before.
+- `COREFERENCE`, a bytes pattern: a very long document with no match may be cut at blank lines.
+- `PREAMBLE`, a bytes pattern for a line that holds for the documents after it.
+- `group(name) -> (source name, order)`, where several files make up one document.
+"""
+
+import codecs
+import importlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import ModuleType
+
+from schemas.document import Document
+from schemas.errors import FormatError, Reject, UsageError
+from transforms.formats.checks import check_document
+from transforms.formats.source import Source
+
+SNIFF_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    extensions: tuple[str, ...]  # that its files may have; we write the first
+    signature: str | None = None  # a pattern that its first lines match, and no earlier format's
+    reads: bool = True
+    writes: bool = True
+    bytes_per_word: int = 60  # roughly; planning sizes chunks by it
+    module_name: str | None = None
+
+    @property
+    def module(self) -> ModuleType:
+        return importlib.import_module(self.module_name or f"transforms.formats.{self.name}")
+
+
+# The first signature that matches wins, so the more particular formats come first.
+_FORMATS = (
+    Format("parquet", (".parquet",), r"\APAR1", writes=False, bytes_per_word=15),
+    Format(
+        "corefud",
+        (".conllu",),
+        r"^# ?(newdoc|sent_id|global\.Entity)\b|^1\t([^\t\n]*\t){8}[^\t\n]*$",
+        bytes_per_word=80,
+    ),
+)
+FORMATS = {each.name: each for each in _FORMATS}
+READABLE = tuple(name for name, each in FORMATS.items() if each.reads)
+WRITABLE = tuple(name for name, each in FORMATS.items() if each.writes)
+EXTENSIONS = frozenset(ext for each in _FORMATS if each.reads for ext in each.extensions)
+
+
+def find_format(name: str, among: tuple[str, ...]) -> Format:
+    """Looks a format up by the name that a user gave."""
+    if name.lower() not in among:
+        raise UsageError(f"unknown format {name!r}; choose from {', '.join(among)}")
+    return FORMATS[name.lower()]
+
+
+def detect_format(
+    extension: str, head: bytes, named: str | None = None, encoding: str | None = None
+) -> Format:
+    """Tells a file's format from its first bytes, and from its extension where they do not say."""
+    lines = codecs.decode(head, encoding or "utf-8", "replace").lstrip("\ufeff")
+    if not lines.strip():
+        raise FormatError("the file is empty")
+    lines = lines.replace("\r\n", "\n").replace("\r", "\n")
+    readable = [FORMATS[name] for name in READABLE]
+    seen = [
+        each
+        for each in readable
+        if each.signature and re.search(each.signature, lines, re.MULTILINE | re.IGNORECASE)
+    ]
+    if named:
+        wanted = find_format(named, READABLE)
+        if seen and wanted.signature and wanted not in seen:
+            raise FormatError(f"--from says {wanted.name}, but the file looks like {seen[0].name}")
+        return wanted
+    by_extension = [each for each in readable if extension.lower() in each.extensions]
+    # The extension settles it between formats that the lines fit equally.
+    for candidates in ([each for each in seen if each in by_extension], seen, by_extension):
+        if candidates:
+            return candidates[0]
+    raise FormatError(
+        "unknown format: neither the extension nor the first lines say what this file is; "
+        f"name it with --from ({', '.join(READABLE)})"
+    )
+
+
+def read_source(source: Source, format_name: str) -> Iterator[Document | Reject]:
+    """Yields each document of a source, checked, or the reason why it cannot be read."""
+    found = False
+    try:
+        items = FORMATS[format_name].module.read(source)
+        for number, item in enumerate(items, source.first_number):
+            found = True
+            yield item if isinstance(item, Reject) else _admit(item, source, format_name, number)
+        if not found:
+            raise FormatError(f"the file holds no {format_name} document", source.first_line)
+    except FormatError as error:
+        yield source.reject(error)
+
+
+def _admit(document: Document, source: Source, format_name: str, number: int) -> Document | Reject:
+    document.file = document.file or source.path
+    if not document.format:  # A stored document remembers where it first came from.
+        document.format, document.source, document.number = format_name, source.name, number
+        document.part, document.continues = source.part, source.continues
+    try:
+        check_document(document, source.repairs)
+    except FormatError as error:
+        return Reject(document.file, error.line or document.line, document.id, error.reason)
+    return document

@@ -1,0 +1,54 @@
+"""What a reader is given: bytes, where they came from, and somewhere to count what it did."""
+
+import codecs
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from schemas.errors import FormatError, Reject
+
+
+@dataclass(slots=True)
+class Source:
+    """A file, or a run of whole documents cut from one."""
+
+    data: bytes
+    path: str = "<text>"  # for messages
+    name: str = "text"  # the path below the input folder, without its extension
+    encoding: str | None = None  # None is the format's own default
+    layer: str | None = None
+    first_line: int = 1
+    first_number: int = 0  # documents of the file that come before `data`
+    part: int = 0  # above 0, `data` starts inside a document
+    continues: bool = False  # `data` ends inside a document
+    preamble: str = ""  # the last line before `data` that matched the format's PREAMBLE
+    siblings: list["Source"] = field(default_factory=list)  # the rest of a document's files
+    treebank: Mapping[str, Callable[[], bytes]] | None = None  # --treebank: path to loader
+    repairs: Counter[str] = field(default_factory=Counter)  # harmless faults, by kind
+    losses: Counter[str] = field(default_factory=Counter)  # what the model cannot hold, by kind
+
+    @property
+    def stem(self) -> str:
+        """The file's own name, for a document that has no id."""
+        return self.name.rpartition("/")[2]
+
+    def text(self, default_encoding: str = "utf-8") -> str:
+        """Decodes the bytes, without a BOM and with every line end as `\\n`."""
+        encoding = self.encoding or default_encoding
+        try:
+            text = codecs.decode(self.data, encoding)
+        except UnicodeDecodeError as error:
+            raise FormatError(
+                f"the bytes {error.object[error.start : error.end]!r} are not {encoding}; "
+                "name the file's encoding with --encoding, such as --encoding windows-1254",
+                self.first_line + self.data.count(b"\n", 0, error.start),
+            ) from None
+        if "\0" in text:
+            raise FormatError(
+                "the file holds NUL bytes; if it is text, try --encoding utf-16", self.first_line
+            )
+        text = text.removeprefix("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def reject(self, error: FormatError, document: str | None = None) -> Reject:
+        return Reject(self.path, error.line, document, error.reason)

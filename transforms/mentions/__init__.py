@@ -1,0 +1,1 @@
+"""Mention heads and mention detection."""

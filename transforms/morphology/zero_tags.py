@@ -1,0 +1,104 @@
+"""Ties each zero to a marker: its kind and person come from its own columns, else its owner's."""
+
+from collections.abc import Iterable
+
+from schemas.document import PERSONS, Document, Marker, Mention
+from schemas.sentence import Sentence, parse_pairs
+
+_NUMBERS = {"Sing": "sg", "Plur": "pl"}
+_SUBJECTS = ("ben", "sen", "o", "biz", "siz", "onlar")
+_POSSESSORS = ("benim", "senin", "onun", "bizim", "sizin", "onların")
+_PRONOUNS = {
+    form: (kind, person)
+    for kind, forms in (("A", _SUBJECTS), ("P", _POSSESSORS))
+    for form, person in zip(forms, PERSONS, strict=True)
+}
+_RELATIONS = {"nsubj": "A", "csubj": "A", "nmod": "P", "det": "P", "obj": "Obj", "iobj": "Obj"}
+_ROLES = {"subj": "A", "poss": "P", "obj": "Obj"}
+
+
+def person_of(person: str | None, number: str | None) -> str | None:
+    """Turns UD's `1` and `Sing` into `1sg`."""
+    known = person in ("1", "2", "3") and number in _NUMBERS
+    return f"{person}{_NUMBERS[number or '']}" if known else None
+
+
+def _own_columns(zero: Mention, sentence: Sentence) -> tuple[str | None, str | None]:
+    """Gives the kind (`A`, `P` or `Obj`) and the person that the source states."""
+    kind, person = _ROLES.get(zero.role or ""), None
+    for node in sentence.empty_nodes:
+        if node.id in zero.empty_nodes:
+            features = parse_pairs(node.feats)
+            form_kind, person = _PRONOUNS.get(node.form.lower(), (None, None))
+            person = person_of(features.get("Person"), features.get("Number")) or person
+            relation = [*node.deps.partition("|")[0].split(":"), ""][1]
+            kind = _RELATIONS.get(relation) or form_kind or kind
+    other = zero.attributes.get("other", "")
+    if "mentionType:nSubj" in other or "mentionType:dPsor" in other:
+        kind = "A" if "mentionType:nSubj" in other else "P"
+    return kind, person
+
+
+def _markers_of(owner: int | None, sentence: Sentence, markers: list[Marker]) -> list[Marker]:
+    """Gives the markers of the owner's whole token and of the predicate that it is part of."""
+    words = [owner]
+    for token in sentence.multiwords:
+        if owner and token.first <= owner <= token.last:
+            words = list(range(token.first, token.last + 1))
+    near = [marker for marker in markers if marker.word in words or marker.predicate in words]
+    head = sentence.heads[owner - 1] if owner else None
+    if owner and not near and sentence.deprels[owner - 1].startswith(("aux", "cop")):
+        return [marker for marker in markers if marker.predicate == head and marker.tag[0] == "A"]
+    return near
+
+
+def match_zeros(document: Document, mentions: Iterable[Mention]) -> list[tuple[Mention, Marker]]:
+    """Pairs each zero with the marker that it stands for, where one was detected."""
+    markers: dict[int, list[Marker]] = {}
+    for marker in document.markers:
+        markers.setdefault(marker.sentence, []).append(marker)
+    by_owner: dict[tuple[int, int | None], list[Mention]] = {}
+    for mention in mentions:
+        if mention.is_zero and mention.sentence in markers:
+            by_owner.setdefault((mention.sentence, mention.owner), []).append(mention)
+    pairs = []
+    for (index, owner), zeros in by_owner.items():
+        sentence = document.sentences[index]
+        free = _markers_of(owner, sentence, markers[index])
+        unknown = []
+        for zero in zeros:
+            stated = kind_of(zero, sentence)
+            fitting = [marker for marker in free if marker.tag[0] == stated]
+            if fitting:
+                pairs.append((zero, fitting[0]))
+                free.remove(fitting[0])
+            elif stated is None or (stated == "A" and not _kind(zero.tag)):
+                unknown.append(zero)  # A participle's subject is written as a possessive.
+        if len(unknown) < len(free):
+            free.sort(key=lambda marker: (marker.inferred, marker.tag[0] == "P"))
+        pairs += zip(unknown, free, strict=False)
+    return pairs
+
+
+def _kind(tag: str | None) -> str | None:
+    return None if tag in (None, "Pro") else tag if tag == "Obj" else (tag or "")[0]
+
+
+def kind_of(zero: Mention, sentence: Sentence) -> str | None:
+    """Gives `A`, `P` or `Obj`, which may be known even where the person is not."""
+    return _kind(zero.tag) or _own_columns(zero, sentence)[0]
+
+
+def tag_zeros(document: Document) -> None:
+    """Gives a tag to each zero that has none, in every layer."""
+    for mentions in (document.mentions, *document.other_layers.values()):
+        untagged = [each for each in mentions if each.is_zero and not _kind(each.tag)]
+        if not untagged:
+            continue
+        matched = {id(zero): marker.tag for zero, marker in match_zeros(document, mentions)}
+        for zero in untagged:
+            kind, person = _own_columns(zero, document.sentences[zero.sentence])
+            if kind == "Obj":
+                zero.tag = "Obj"
+            else:
+                zero.tag = kind + person if kind and person else matched.get(id(zero), "Pro")
