@@ -1,0 +1,108 @@
+"""Times the whole `score` process, with all metrics, against corefud-scorer's."""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.scoring_damage import as_text, damaged, made_up
+from schemas.document import Document
+from transforms.inputs import ReadOptions
+from transforms.loading import load_documents
+
+LEAST_WORDS = 140_000
+LONG = "one made-up document"
+CORPORA = {
+    "AnCora": "corefud/es_ancora-corefud-dev.conllu",
+    "RuCor": "corefud/ru_rucor-corefud-dev.conllu",
+}
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    output: bytes
+
+
+def timed(*arguments: object) -> Run:
+    start = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        output = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    cpu = usage.ru_utime + usage.ru_stime
+    return Run(time.perf_counter() - start, cpu, usage.ru_maxrss / 1024, output)
+
+
+def copies(documents: list[Document]) -> Iterator[Document]:
+    """The corpus over and over, under new ids, until it is large enough."""
+    words = sum(document.word_count for document in documents)
+    for copy in range(-(-LEAST_WORDS // words)):
+        for document in documents:
+            sentences = [
+                replace(each, comments=[f"# text = {each.text}"]) for each in document.sentences
+            ]
+            yield replace(document, id=f"{document.id}-{copy}", sentences=sentences, format="")
+
+
+def write_pair(name: str, key: Path, response: Path) -> str:
+    """Writes a key and a damaged response, and describes the key."""
+    rng = random.Random(0)
+    if name == LONG:
+        documents = [made_up(rng, 200_000, 50_500)]
+    else:
+        path = Path(os.environ["PRODROP_CORPORA"], CORPORA[name])
+        documents = list(copies(load_documents([str(path)], ReadOptions())))
+    key.write_text(as_text(documents), encoding="utf-8")
+    response.write_text(as_text(damaged(rng, each, 0.15) for each in documents), encoding="utf-8")
+    words = sum(document.word_count for document in documents)
+    mentions = sum(len(document.mentions) for document in documents)
+    return f"{name} | {len(documents)} | {words:,} | {mentions:,}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corefud_scorer", type=Path, help="a checkout of ufal/corefud-scorer")
+    parser.add_argument("--runs", type=int, default=3, help="the median run is shown")
+    parser.add_argument("--keys", nargs="+", choices=[*CORPORA, LONG], default=[*CORPORA, LONG])
+    arguments = parser.parse_args()
+
+    def median(*command: object) -> Run:
+        return sorted(timed(*command) for _ in range(arguments.runs))[arguments.runs // 2]
+
+    def shown(run: Run) -> str:
+        return f"{run.seconds:.2f} s ({run.cpu_seconds:.2f} s CPU), {run.megabytes:.0f} MB"
+
+    print(
+        "| key | documents | words | mentions | prodrop | corefud-scorer | faster | same output |"
+    )
+    print("|---|---|---|---|---|---|---|---|")
+    # A child's peak memory starts at its parent's, so the data is made in another process.
+    maker = ProcessPoolExecutor(1, get_context("spawn"))
+    with tempfile.TemporaryDirectory() as folder, maker:
+        files = Path(folder, "key.conllu"), Path(folder, "response.conllu")
+        for name in arguments.keys:
+            size = maker.submit(write_pair, name, *files).result()
+            ours, peer = median("-m", "pipelines.score", *files), "not run | | "
+            # On the long document the peer would compare every mention with every other.
+            if arguments.corefud_scorer and name != LONG:
+                theirs = median(arguments.corefud_scorer / "corefud-scorer.py", *files)
+                same = "yes" if theirs.output == ours.output else "NO"
+                peer = f"{shown(theirs)} | {theirs.seconds / ours.seconds:.1f}× | {same}"
+            print(f"| {size} | {shown(ours)} | {peer} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""Scores a response against a key, in any notation, as the official scorers do."""
+
+import argparse
+import gc
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from pipelines import cli
+from transforms.scoring.counts import METRICS, Counts
+from transforms.scoring.files import load_side
+from transforms.scoring.printing import extra_lines, f1_of, official_lines
+from transforms.scoring.rules import MATCHES, ZERO_MATCHES
+from transforms.scoring.scores import RESAMPLES, Scores, score_documents
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = cli.new_parser("score", __doc__)
+    parser.allow_abbrev = True  # corefud-scorer takes `--keep` for `--keep-singletons`.
+    parser.add_argument("key", metavar="KEY", help="the gold file or folder")
+    parser.add_argument("response", metavar="RESPONSE", help="the system's file or folder")
+
+    flag = parser.add_argument_group("corefud-scorer's flags").add_argument
+    flag("-m", "--metrics", nargs="*", choices=("all", *METRICS), default=["all"], help="to print")
+    flag("-s", "--keep-singletons", action="store_true", help="score one-mention entities too")
+    flag("-a", "--match", choices=MATCHES, default="head", help="of mentions; default head")
+    flag("-x", "--exact-match", action="store_true", help="match exactly, whatever -a says")
+    flag(
+        "-z",
+        "--zero-match-method",
+        choices=ZERO_MATCHES,
+        default="dependent",
+        help="align zeros by position, by DEPS (default), or by owner as between notations",
+    )
+
+    flag = parser.add_argument_group("further output").add_argument
+    flag("--json", action="store_true", help="print JSON, in percent and unrounded")
+    flag("--per_document", action="store_true", help="add each document's scores")
+    flag("--by_kind", action="store_true", help="add zero detection, and links by kind and person")
+    flag("--bootstrap", action="store_true", help="add confidence intervals")
+    flag("--compare", metavar="OTHER", help="test whether a second response differs significantly")
+    flag("--resamples", type=cli.at_least(1), default=RESAMPLES, help=f"default {RESAMPLES}")
+    flag("--confidence", type=float, default=0.95, help="of the intervals; default 0.95")
+    flag("--seed", type=cli.at_least(0), default=0, help="of the resampling; default 0")
+    flag("--write_clones", metavar="DIR", help="write key.conll and response.conll for scorer.pl")
+    cli.add_read_flags(parser)
+    return parser
+
+
+def _counted(counts: Counts) -> dict[str, float]:
+    sizes = {"key": counts.in_key, "response": counts.in_response, "correct": counts.correct}
+    return sizes | counts.score()._asdict()
+
+
+def _extras(scores: Scores, other: Scores | None, arguments: argparse.Namespace) -> dict[str, Any]:
+    """The parts of the result that flags ask for."""
+    resampling = (arguments.resamples, arguments.confidence, arguments.seed)
+    extras: dict[str, Any] = {}
+    if arguments.per_document:
+        extras["documents"] = [
+            {"source": key.source, "doc_id": key.id, **own}
+            for (key, _), own in zip(scores.pairs, scores.per_document(), strict=True)
+        ]
+    if arguments.by_kind:
+        extras["zero_detection"] = _counted(scores.zero_detection())
+        extras["kinds"] = {kind: _counted(counts) for kind, counts in scores.by_kind().items()}
+    if arguments.bootstrap:
+        extras["intervals"] = {
+            name: {"f1": f1_of(scores[name]), "low": low, "high": high}
+            for name, (low, high) in scores.intervals(*resampling).items()
+        }
+    if other is not None:
+        extras["comparison"] = {
+            name: {"response": f1_of(scores[name]), "other": f1_of(other[name]), **result}
+            for name, result in scores.compare(other, *resampling).items()
+        }
+    return extras
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    arguments = cli.parse_arguments(_parser(), argv)
+    options = cli.read_options(arguments)
+    warnings: list[str] = []
+    key = load_side(arguments.key, options, warnings)
+
+    def scored(path: str) -> Scores:
+        return score_documents(
+            key,
+            load_side(path, options, warnings),
+            metrics=arguments.metrics,
+            match="exact" if arguments.exact_match else arguments.match,
+            keep_singletons=arguments.keep_singletons,
+            zero_match=arguments.zero_match_method,
+        )
+
+    scores = scored(arguments.response)
+    warnings += scores.warnings
+    other = scored(arguments.compare) if arguments.compare else None
+    if other is not None:
+        warnings += (f"--compare: {each}" for each in other.warnings if each not in scores.warnings)
+    extras = _extras(scores, other, arguments)
+    if arguments.json:
+        print(json.dumps({**scores, **extras}, ensure_ascii=False), flush=True)
+    else:
+        lines = (*official_lines(scores), *extra_lines(extras, arguments.confidence))
+        print("\n".join(lines), flush=True)
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    return cli.DONE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # All that is read lives to the end, so looking for garbage in it only costs time.
+    gc.disable()
+    try:
+        return cli.run_command(lambda: _run(argv))
+    finally:
+        gc.enable()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

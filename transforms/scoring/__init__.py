@@ -1,0 +1,1 @@
+"""Alignment, metrics and statistics for a response against a key."""

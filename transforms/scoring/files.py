@@ -1,0 +1,56 @@
+"""Scoring in one call, from files or documents."""
+
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterable
+
+from schemas.document import Document
+from transforms.inputs import ReadOptions
+from transforms.loading import load_documents
+from transforms.scoring.scores import Scores, score_documents
+
+Input = str | os.PathLike[str] | Document | Iterable[Document]
+
+_SCORED_AS_GIVEN = "repaired/the same mention twice"
+
+
+def load_side(side: Input, options: ReadOptions, notes: list[str]) -> list[Document]:
+    """Reads a file, folder or glob, and notes what its reader repaired or passed over."""
+    if not isinstance(side, str | os.PathLike):
+        return [side] if isinstance(side, Document) else list(side)
+    counts: Counter[str] = Counter()
+    documents = load_documents([os.fspath(side)], options, counts)
+    notes += (
+        f"{os.fspath(side)}: {kind.replace('/', ': ')} ({count})"
+        for kind, count in counts.items()
+        if kind != _SCORED_AS_GIVEN
+    )
+    return documents
+
+
+def score(
+    key: Input,
+    response: Input,
+    *,
+    metrics: Iterable[str] = ("all",),
+    match: str = "head",
+    keep_singletons: bool = False,
+    zero_match: str = "dependent",
+    encoding: str | None = None,
+) -> Scores:
+    """Scores a response against a key, each a file, a folder or documents, in any notation."""
+    notes: list[str] = []
+    options = ReadOptions(encoding=encoding)
+    scores = score_documents(
+        load_side(key, options, notes),
+        load_side(response, options, notes),
+        metrics=metrics,
+        match=match,
+        keep_singletons=keep_singletons,
+        zero_match=zero_match,
+    )
+    scores.warnings[:0] = notes
+    for warning in scores.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return scores
