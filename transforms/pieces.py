@@ -123,10 +123,14 @@ class _Cutter:
     def pieces(self, stream: IO[bytes]) -> Iterator[tuple[Piece, bytes]]:
         last_key = None
         is_first = True
+        cuttable = getattr(self.module, "CUTTABLE", None)
+        may_cut = None
         for block in _blocks(stream):
+            if may_cut is None:
+                may_cut = not cuttable or bool(cuttable.match(block))
             offset = len(self.held)
             self.held += block
-            for start, key in self.module.document_starts(block):
+            for start, key in self.module.document_starts(block) if may_cut else ():
                 if key is None or key != last_key:
                     # What precedes the first start is a document only if it has rows.
                     if not is_first or _has_rows(self.held[: offset + start]) or self.next.part:

@@ -10,6 +10,7 @@ A format is a module of this package, imported when first used. It may define:
   has no opening where `part` is above 0, and no closing where `continues`.
 - `document_starts(block) -> Iterator[(offset, key)]`, so that a large file can be cut. `block` is
   whole lines. A document starts at each offset whose key is None or differs from the one before.
+- `CUTTABLE`, a bytes pattern: only a file that starts with a match is cut.
 - `COREFERENCE`, a bytes pattern: a very long document with no match may be cut at blank lines.
 - `PREAMBLE`, a bytes pattern for a line that holds for the documents after it.
 - `group(name) -> (source name, order)`, where several files make up one document.
@@ -48,6 +49,8 @@ class Format:
 # The first signature that matches wins, so the more particular formats come first.
 _FORMATS = (
     Format("parquet", (".parquet",), r"\APAR1", writes=False, bytes_per_word=15),
+    # With no signature, it takes the files of these extensions that no other format claims.
+    Format("text", (".txt", ".jsonl", ".ndjson"), writes=False, bytes_per_word=8),
     Format(
         "corefud",
         (".conllu",),
