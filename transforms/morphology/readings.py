@@ -1,0 +1,213 @@
+"""Lists the ways to cut a word into a stem and an ending, and weighs them out of context."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from transforms.morphology.endings import SOUNDS, Ending, Inflection, read_ending, sound_of
+from transforms.morphology.spelling import VOWELS
+
+MAX_READINGS = 4
+# No chain of suffixes is longer, so a token of any length takes constant time.
+_MAX_ENDING = 28
+_MIN_PROBABILITY = 0.002
+
+# Lemma -> how often it was seen, and its usual part of speech. A verb's key ends in a hyphen.
+Lexicon = dict[str, tuple[int, str]]
+
+_HARDENED = {"b": "p", "c": "ç", "d": "t", "ğ": "k", "g": "k"}
+_FRONTED = {"ı": "i", "u": "ü"}
+_DERIVATIONS = frozenset(
+    "lık lik luk lük cı ci cu cü çı çi çu çü lı li lu lü sız siz suz süz sal sel ca ce ça çe "
+    "cık cik la- le- lan- len- laş- leş- ış- iş- uş- üş- ş- ır- ir- ur- ür- t-".split()
+)
+_UNKNOWN = (0, "")
+
+
+class Stem(NamedTuple):
+    """A lemma, and the sound change that gives its spelling in the word."""
+
+    lemma: str
+    kind: str
+    change: str
+
+    @property
+    def key(self) -> str:
+        """Returns the stem's entry in a lexicon."""
+        return f"{self.lemma}-" if self.kind == "verb" else self.lemma
+
+
+class Reading(NamedTuple):
+    """One analysis of a word, with its probability out of context."""
+
+    stem: Stem
+    ending: Ending
+    probability: float
+
+
+def cut(word: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
+    """Yields each stem that a folded word could have, with the endings that would follow it."""
+    size = len(word)
+    apostrophe = word.rfind("'", max(1, size - _MAX_ENDING), size - 1)
+    if apostrophe > 0:
+        yield from _cut_at_apostrophe(word[:apostrophe], word[apostrophe + 1 :])
+        return
+    if size <= _MAX_ENDING:
+        for ending in read_ending("irregular", word, "ib"):
+            yield Stem(ending.inflection.lemma, ending.inflection.kind, ""), (ending,)
+    yield Stem(word, "noun", ""), read_ending("noun", "", "ib")
+    if not word[-1:].isalpha():
+        return
+    if size > 1:
+        yield Stem(word, "verb", ""), read_ending("verb", "", "ib")
+    for index in range(max(1, size - _MAX_ENDING), size):
+        stem, rest = word[:index], word[index:]
+        sound = sound_of(stem)
+        before_vowel = rest[0] in VOWELS
+        if rest[1:4] == "yor" and before_vowel:
+            yield from _clipped_verbs(stem, rest)
+        if index == 1:
+            continue
+        if endings := read_ending("verb", rest, sound):
+            yield Stem(stem, "verb", ""), endings
+            if before_vowel and stem[-1] == "d":
+                yield Stem(stem[:-1] + "t", "verb", "softened"), endings
+            elif stem in ("di", "yi"):
+                yield Stem(stem[0] + "e", "verb", "raised"), endings
+        if endings := read_ending("noun", rest, sound):
+            yield Stem(stem, "noun", ""), endings
+            if before_vowel:
+                for lemma, change in _lemmas_before_vowel(stem, sound[0]):
+                    yield Stem(lemma, "noun", change), endings
+        elif sound[0] in _FRONTED and sound[1] != "v":
+            # Loans such as `saat-i` and `rol-ü` take front vowels.
+            if endings := read_ending("noun", rest, _FRONTED[sound[0]] + sound[1]):
+                yield Stem(stem, "noun", "fronted"), endings
+                if before_vowel:
+                    for lemma, change in _lemmas_before_vowel(stem, "i"):
+                        yield Stem(lemma, "noun", f"fronted {change}"), endings
+
+
+def _cut_at_apostrophe(stem: str, rest: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
+    # Digits, initials and foreign names are not spelled as they sound, so any harmony will do.
+    endings = {e.inflection.suffixes: e for s in SOUNDS for e in read_ending("noun", rest, s)}
+    if endings:
+        yield Stem(stem, "noun", "apostrophe"), tuple(endings.values())
+    # The possessive of a compound name stands before the apostrophe: `Bankası'nda`.
+    for inner, joined in cut(stem.replace("'", "") + rest):
+        if inner.kind != "noun":
+            continue
+        shifted = tuple(
+            _around_apostrophe(ending, len(rest))
+            for ending in joined
+            if len(inner.lemma) > len(stem)
+            or (ending.possessive_span and ending.possessive_span[1] == len(rest))
+        )
+        if shifted:
+            side = "after" if len(inner.lemma) > len(stem) else "before"
+            yield inner._replace(change=f"{inner.change} {side} apostrophe"), shifted
+
+
+def _around_apostrophe(ending: Ending, letters_after: int) -> Ending:
+    span = ending.possessive_span
+    if span is None or span[1] < letters_after:
+        return ending
+    return ending._replace(possessive_span=(span[0] + 1, span[1] + 1))
+
+
+def _clipped_verbs(stem: str, rest: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
+    if stem[-1] not in VOWELS and (endings := read_ending("clipped_verb", rest, rest[0] + "b")):
+        yield Stem(stem + ("a" if rest[0] in "ıu" else "e"), "verb", "clipped"), endings
+        yield Stem(stem + rest[0], "verb", "merged"), endings
+
+
+def _lemmas_before_vowel(stem: str, high_vowel: str) -> Iterator[tuple[str, str]]:
+    last = stem[-1]
+    hard = _HARDENED.get(last, last)
+    if stem in ("suy", "ney"):
+        yield stem[:-1], "glide"
+    if hard != last:
+        yield stem[:-1] + hard, "softened"
+    if last == stem[-2]:
+        yield stem[:-2] + hard, "doubled"
+    elif last not in VOWELS and stem[-2] not in VOWELS and len(stem) <= 6:
+        yield stem[:-1] + high_vowel + hard, "elided"
+
+
+def stem_features(stem: Stem, shape: str, lexicon: Lexicon) -> tuple[list[str], list[str]]:
+    """Returns the stem's own features, and those to be paired with the first suffix."""
+    lemma, kind, change = stem
+    key = stem.key
+    count, upos = lexicon.get(key, _UNKNOWN)
+    if count:
+        known = f"{kind} {count.bit_length()}"
+        own = [known, f"{kind} known {change}", f"{upos} {shape}", f"{known} {min(len(lemma), 6)}"]
+        return own, [upos, key] if count > 3 else [upos]
+    own = [
+        f"{kind} new {change}",
+        f"{kind} new {shape} {min(len(lemma), 10)}",
+        f"{kind} -{lemma[-1:]}",
+        f"{kind} -{lemma[-2:]}",
+        f"{kind} -{lemma[-3:]}",
+    ]
+    for size in (2, 3, 4):
+        base = key[:-size]
+        if key[-size:] in _DERIVATIONS and (base in lexicon or f"{base}-" in lexicon):
+            own.append(f"{kind} derived {size}")
+    return own, [f"{kind} new {shape}"]
+
+
+def ending_features(inflection: Inflection) -> list[str]:
+    """Returns the features of a chain of suffixes."""
+    names = (inflection.kind, *inflection.suffixes, "$")
+    pairs = [f"{first}>{second}" for first, second in zip(names, names[1:], strict=False)]
+    return [*pairs, "+".join(names), *inflection.suffixes]
+
+
+def paired_feature(stem_feature: str, inflection: Inflection) -> str:
+    """Returns the feature that joins a stem to its first suffix."""
+    return f"{stem_feature}+{inflection.suffixes[0] if inflection.suffixes else ''}"
+
+
+class WordReader:
+    """Ranks a word's readings with a lexicon and a log-linear model."""
+
+    def __init__(self, lexicon: Lexicon, weights: dict[str, int], weight_unit: float) -> None:
+        self.lexicon = lexicon
+        self.weights = weights
+        self.weight_unit = weight_unit
+        self._ending_scores: dict[tuple[str, tuple[str, ...]], int] = {}
+
+    def read(self, word: str, shape: str) -> list[Reading]:
+        """Returns a folded word's likeliest readings, best first, with one stem an inflection."""
+        weight = self.weights.get
+        scored = []
+        for stem, endings in cut(word):
+            own, paired = stem_features(stem, shape, self.lexicon)
+            stem_score = 0
+            for feature in own:
+                stem_score += weight(feature, 0)
+            for ending in endings:
+                score = stem_score + self._ending_score(ending.inflection)
+                for feature in paired:
+                    score += weight(paired_feature(feature, ending.inflection), 0)
+                scored.append((score, stem, ending))
+        scored.sort(key=lambda entry: -entry[0])
+        best: dict[str, Reading] = {}
+        total = 0.0
+        for score, stem, ending in scored:
+            odds = math.exp((score - scored[0][0]) * self.weight_unit)
+            if odds < _MIN_PROBABILITY or len(best) == MAX_READINGS:
+                break
+            if ending.inflection.identity not in best:
+                best[ending.inflection.identity] = Reading(stem, ending, odds)
+                total += odds
+        return [Reading(stem, ending, odds / total) for stem, ending, odds in best.values()]
+
+    def _ending_score(self, inflection: Inflection) -> int:
+        key = (inflection.kind, inflection.suffixes)
+        score = self._ending_scores.get(key)
+        if score is None:
+            score = sum(self.weights.get(feature, 0) for feature in ending_features(inflection))
+            self._ending_scores[key] = score
+        return score

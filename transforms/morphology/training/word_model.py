@@ -1,0 +1,144 @@
+"""Learns the stem lexicon, and the weights that rank a word's readings out of context."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import scipy.optimize
+import scipy.sparse
+
+from transforms.morphology.endings import Inflection
+from transforms.morphology.readings import (
+    Lexicon,
+    Reading,
+    Stem,
+    WordReader,
+    cut,
+    ending_features,
+    paired_feature,
+    stem_features,
+)
+from transforms.morphology.spelling import fold, shape
+from transforms.morphology.training.gold import Label, Token, best_matches
+
+_WEIGHT_UNIT = 1 / 64
+_L2_PENALTY = 0.3
+_ITERATIONS = 80
+_ROUNDS = 2
+
+
+class Observation(NamedTuple):
+    """A word with one of the labels that it was given."""
+
+    word: str
+    shape: str
+    label: Label
+
+
+def observe(token: Token) -> Observation:
+    """Returns what the word model sees of a token."""
+    return Observation(fold(token.form), shape(token.form), token.label)
+
+
+class _Choice(NamedTuple):
+    count: int
+    readings: list[tuple[Stem, Inflection]]
+    matches: list[bool]
+
+
+def train_word_model(
+    tokens: Iterable[Token],
+) -> tuple[WordReader, dict[Observation, list[Reading]]]:
+    """Returns the model, and the readings that it gives each training word as if it were new."""
+    choices = {}
+    for seen, count in Counter(map(observe, tokens)).items():
+        readings = [(stem, e.inflection) for stem, endings in cut(seen.word) for e in endings]
+        choices[seen] = _Choice(count, readings, best_matches(seen.label, readings))
+    stems = {
+        seen: stem
+        for seen, choice in choices.items()
+        for (stem, _), match in zip(choice.readings, choice.matches, strict=True)
+        if match and stem.lemma == seen.label.lemma
+    }
+    # The second round knows the derived stems, which the first had to guess.
+    for _ in range(_ROUNDS):
+        weights, stems = _fit(choices, stems)
+    reader = WordReader(_lexicon(choices, stems), weights, _WEIGHT_UNIT)
+    held_out = {}
+    for seen in choices:
+        _recount(reader.lexicon, stems[seen], -1)
+        held_out[seen] = reader.read(seen.word, seen.shape)
+        _recount(reader.lexicon, stems[seen], +1)
+    return reader, held_out
+
+
+def _lexicon(choices: dict[Observation, _Choice], stems: dict[Observation, Stem]) -> Lexicon:
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for seen, stem in stems.items():
+        upos = "VERB" if stem.kind == "verb" else seen.label.upos.replace("VERB", "NOUN")
+        uses[stem.key][upos] += choices[seen].count
+    return {key: (tags.total(), tags.most_common(1)[0][0]) for key, tags in sorted(uses.items())}
+
+
+def _recount(lexicon: Lexicon, stem: Stem | None, change: int) -> None:
+    """Takes a word's own use out of the lexicon, or puts it back: new text has unknown stems."""
+    if stem is not None:
+        count, upos = lexicon[stem.key]
+        lexicon[stem.key] = (count + change, upos)
+
+
+def _fit(
+    choices: dict[Observation, _Choice], stems: dict[Observation, Stem]
+) -> tuple[dict[str, int], dict[Observation, Stem]]:
+    """Maximises the likelihood of the matching readings; returns weights and the best stems."""
+    matrix, names = _design_matrix(choices, stems)
+    sizes = [len(choice.readings) for choice in choices.values()]
+    starts = np.cumsum([0, *sizes[:-1]])
+    matches = np.array([match for choice in choices.values() for match in choice.matches])
+    # Frequent words would otherwise drown out the rare ones, which are the hard ones.
+    importance = np.sqrt([choice.count for choice in choices.values()])
+
+    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = matrix @ weights
+        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes)) + 1e-30
+        total, matching = np.add.reduceat(odds, starts), np.add.reduceat(odds * matches, starts)
+        error = odds * (
+            np.repeat(importance / total, sizes) - matches * np.repeat(importance / matching, sizes)
+        )
+        loss = np.sum(importance * np.log(total / matching)) + _L2_PENALTY * np.sum(weights**2) / 2
+        return loss, matrix.T @ error + _L2_PENALTY * weights
+
+    fitted = scipy.optimize.minimize(
+        loss_and_gradient,
+        np.zeros(len(names)),
+        jac=True,
+        method="L-BFGS-B",
+        options={"maxiter": _ITERATIONS},
+    ).x
+    scores = np.where(matches, matrix @ fitted, -np.inf)
+    best = {
+        seen: choice.readings[scores[start : start + size].argmax()][0]
+        for (seen, choice), start, size in zip(choices.items(), starts, sizes, strict=True)
+    }
+    rounded = np.rint(fitted / _WEIGHT_UNIT).astype(int).tolist()
+    return {name: w for name, w in sorted(zip(names, rounded, strict=True)) if abs(w) > 1}, best
+
+
+def _design_matrix(
+    choices: dict[Observation, _Choice], stems: dict[Observation, Stem]
+) -> tuple[scipy.sparse.csr_array, list[str]]:
+    lexicon = _lexicon(choices, stems)
+    columns: dict[str, int] = {}
+    indices: list[int] = []
+    row_ends = [0]
+    for seen, choice in choices.items():
+        _recount(lexicon, stems.get(seen), -1)
+        for stem, inflection in choice.readings:
+            own, paired = stem_features(stem, seen.shape, lexicon)
+            own += [paired_feature(feature, inflection) for feature in paired]
+            own += ending_features(inflection)
+            indices += [columns.setdefault(feature, len(columns)) for feature in own]
+            row_ends.append(len(indices))
+        _recount(lexicon, stems.get(seen), +1)
+    return scipy.sparse.csr_array((np.ones(len(indices)), indices, row_ends)), list(columns)
