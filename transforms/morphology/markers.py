@@ -34,7 +34,7 @@ def shown_tags(upos: str, feats: str) -> tuple[str | None, str | None]:
         )
     else:
         is_nominal = upos in ("NOUN", "ADJ", "PROPN") and "PronType" not in features
-        agrees = is_nominal and features.get("Person") != "3"
+        agrees = features.get("VerbForm") == "Fin" or (is_nominal and features.get("Person") != "3")
     return (possessor and f"P{possessor}", f"A{person}" if person and agrees else None)
 
 
@@ -175,10 +175,12 @@ def _possessor_status(sentence: Sentence, word: int, tag: str) -> MarkerStatus:
         owners = (word, _predicate(sentence, word))
         heads = enumerate(sentence.heads)
         modifiers = [(index, sentence.deprels[index]) for index, head in heads if head in owners]
+    # The subject of a finite `öğretmenimdi` is not its possessor.
+    is_participle = sentence.upos[word - 1] == "VERB" and "=Fin" not in sentence.feats[word - 1]
     status: MarkerStatus = "dropped"
     for index, relation in modifiers:
         case = parse_pairs(sentence.feats[index]).get("Case")
-        is_verbal_subject = "subj" in relation and sentence.upos[word - 1] == "VERB"
+        is_verbal_subject = "subj" in relation and is_participle
         if is_verbal_subject or (case == "Gen" and relation != "conj"):
             return "overt"
         is_noun = sentence.upos[index] in ("NOUN", "PROPN")
