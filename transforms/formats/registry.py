@@ -49,6 +49,13 @@ class Format:
 # The first signature that matches wins, so the more particular formats come first.
 _FORMATS = (
     Format("parquet", (".parquet",), r"\APAR1", writes=False, bytes_per_word=15),
+    Format(
+        "inline",
+        (".txt",),
+        r"\A(?!#)[^\t{]*+\{([AP][123](sg|pl)|Obj|Pro) +\w+\}",
+        writes=False,
+        bytes_per_word=20,
+    ),
     # With no signature, it takes the files of these extensions that no other format claims.
     Format("text", (".txt", ".jsonl", ".ndjson"), writes=False, bytes_per_word=8),
     Format(

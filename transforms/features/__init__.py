@@ -1,0 +1,1 @@
+"""Mention and candidate features, and embeddings."""

@@ -1,0 +1,168 @@
+"""The features of single mentions that any language has. The tables and the ranker share them."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from schemas.document import MARKER_TAGS, Document, Mention
+from schemas.sentence import Sentence, parse_pairs
+from transforms.mentions.heads import head_word
+from transforms.morphology.spelling import fold
+
+_ROLES = {
+    "nsubj": "subj",
+    "csubj": "subj",
+    "obj": "obj",
+    "iobj": "obj",
+    "nmod:poss": "poss",
+    "det:poss": "poss",
+}
+_ZERO_ROLES = {"A": "subj", "P": "poss", "O": "obj"}
+_PERSONS = {"1": 1, "2": 2, "3": 3}
+
+
+class Profile(NamedTuple):
+    """What is known of one mention. None is unknown; words are numbered as in CoNLL."""
+
+    kind: str
+    person: int | None
+    number: str | None
+    gender: str | None
+    case: str | None
+    role: str | None
+    sentence: int
+    head: int | None  # a zero's owner
+    head_form: str | None
+    head_lemma: str | None
+    length: int
+    position: int  # words of the document before it
+    speaker: str | None
+    last_position: int
+    top: int | None  # the word by which it hangs in the tree
+    governor: int | None  # the word that it hangs on; a zero's owner
+    string: str | None
+    initials: str | None
+    acronym: str | None
+
+
+folded = lru_cache(maxsize=1 << 16)(fold)
+
+
+def stem_of(form: str, lemma: str) -> str:
+    """Gives the lemma in small letters; a name ends at its apostrophe, whatever the lemma says."""
+    word = folded(form)
+    return word.partition("'")[0] if lemma == "_" or "'" in word[1:] else folded(lemma)
+
+
+@lru_cache(maxsize=1 << 14)
+def _grammar(upos: str, feats: str) -> tuple[str, int | None, str | None, str | None, str | None]:
+    """Gives the kind, person, number, gender and case of a mention with such a head."""
+    features = parse_pairs(feats)
+    kind = "pronoun" if upos in ("PRON", "DET") else "name" if upos == "PROPN" else "nominal"
+    person = _PERSONS.get(features.get("Person", "")) if kind == "pronoun" else None
+    number, gender = features.get("Number"), features.get("Gender")
+    if features.get("Poss") == "Yes":  # Spanish `sus` has the number of what is owned.
+        number, gender = features.get("Number[psor]"), None
+    return kind, person or (None if upos == "_" else 3), number, gender, features.get("Case")
+
+
+def profile_mentions(
+    document: Document, mentions: Iterable[Mention], head_final: bool = False
+) -> list[Profile]:
+    """Describes mentions. With `head_final`, a mention's head is its last word."""
+    offsets = [0, *accumulate(map(len, document.sentences))]
+    speakers: dict[int, str | None] = {}
+    profiles = []
+    for mention in mentions:
+        index = mention.sentence
+        sentence = document.sentences[index]
+        if index not in speakers:
+            speakers[index] = sentence.speaker
+        if mention.words:
+            profiles.append(_overt(mention, sentence, offsets[index], speakers[index], head_final))
+        else:
+            profiles.append(_wordless(mention, offsets[index], speakers[index]))
+    return profiles
+
+
+def _overt(
+    mention: Mention, sentence: Sentence, offset: int, speaker: str | None, head_final: bool
+) -> Profile:
+    words = mention.words
+    if mention.head and not mention.head[1] and not head_final:
+        head = top = mention.head[0]
+    else:
+        top = head_word(sentence, words) if len(words) > 1 else words[0]
+        head = words[-1] if head_final else top
+    kind, person, number, gender, case = _grammar(sentence.upos[head - 1], sentence.feats[head - 1])
+    relation = sentence.deprels[top - 1]
+    role = _ROLES.get(relation) or _ROLES.get(relation.partition(":")[0], "other")
+    forms = [sentence.forms[word - 1] for word in words]
+    form = sentence.forms[head - 1]
+    lemma = stem_of(form, sentence.lemmas[head - 1])
+    initials = "".join([each[0] for each in forms if each[0].isupper()])
+    return Profile(
+        "anchor" if mention.kind == "anchor" else kind,
+        person,
+        number,
+        gender,
+        case,
+        mention.role or (None if relation == "_" else role),
+        mention.sentence,
+        head,
+        folded(form),
+        lemma,
+        len(words),
+        offset + words[0] - 1,
+        speaker,
+        offset + words[-1] - 1,
+        top,
+        sentence.heads[top - 1] or None,
+        " ".join(map(folded, forms)),
+        folded(initials) if len(initials) > 1 else None,
+        folded(form).partition("'")[0].replace(".", "") if form[:2].isupper() else None,
+    )
+
+
+def _wordless(mention: Mention, offset: int, speaker: str | None) -> Profile:
+    tag, owner = mention.tag or "Pro", mention.owner
+    is_marker = tag in MARKER_TAGS
+    word = owner or (mention.empty_nodes[0][0] if mention.empty_nodes else 0)
+    position = offset + max(word - 1, 0)
+    return Profile(
+        kind=mention.kind,
+        person=int(tag[1]) if is_marker else None,
+        number=("Sing" if tag.endswith("sg") else "Plur") if is_marker else None,
+        gender=None,
+        case=None,
+        role=mention.role or (None if tag == "Pro" else _ZERO_ROLES[tag[0]]),
+        sentence=mention.sentence,
+        head=owner,
+        head_form=None,
+        head_lemma=None,
+        length=0,
+        position=position,
+        speaker=speaker,
+        last_position=position,
+        top=None,
+        governor=owner,
+        string=None,
+        initials=None,
+        acronym=None,
+    )
+
+
+def codes(values: Iterable[Hashable], known: dict[Hashable, int] | None = None) -> np.ndarray:
+    """Numbers equal values alike, from 1; None is 0."""
+    seen = {} if known is None else known
+    seen[None] = 0
+    return np.array([seen.setdefault(value, len(seen)) for value in values], np.int32)
+
+
+def columns_of(profiles: Sequence[Profile]) -> dict[str, Sequence]:
+    """Turns rows into columns."""
+    columns = zip(*profiles, strict=True) if profiles else [()] * len(Profile._fields)
+    return dict(zip(Profile._fields, columns, strict=True))

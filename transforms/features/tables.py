@@ -1,0 +1,102 @@
+"""Builds the `mentions` and `candidates` tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from schemas.document import Document
+from schemas.feature_tables import CANDIDATES, MENTIONS
+from transforms.features.pairs import RELATIONS, pair_features, profile_arrays
+from transforms.features.profiles import codes, columns_of, profile_mentions
+
+# Pairs that are compared at once; this bounds the memory that a long document takes.
+_BLOCK_PAIRS = 1 << 16
+_NUMPY_TYPES = {pa.bool_(): bool, pa.int8(): np.int8, pa.int32(): np.int32, pa.float64(): float}
+
+
+def feature_tables(documents: list[Document], window: int) -> dict[str, pa.Table]:
+    """Gives a row in each table for every mention, with up to `window` antecedents."""
+    mentions = [mention for document in documents for mention in document.mentions]
+    sizes = np.array([len(document.mentions) for document in documents], np.int64)
+    homes = np.repeat(np.arange(len(documents)), sizes)
+    places = (np.arange(len(mentions)) - (np.cumsum(sizes) - sizes)[homes]).astype(np.int32)
+    keys = {
+        "source": _strings([each.source for each in documents], homes),
+        "doc_id": _strings([each.id for each in documents], homes),
+        "doc_key": _strings([each.key for each in documents], homes),
+        "mention": _numbers(places),
+    }
+    profiles = columns_of([p for each in documents for p in profile_mentions(each, each.mentions)])
+    values = profiles | {
+        "entity": [each.entity for each in mentions],
+        "start": [each.words[0] if each.words else None for each in mentions],
+        "end": [each.words[-1] if each.words else None for each in mentions],
+        "owner": [each.owner for each in mentions],
+        "tag": [each.tag for each in mentions],
+        "text": [each.text_of(mention) for each in documents for mention in each.mentions],
+        "predicted": [each.predicted for each in mentions],
+        "link_predicted": [each.link_predicted for each in mentions],
+        "confidence": [each.confidence for each in mentions],
+    }
+    columns = [
+        keys[field.name] if field.name in keys else _column(values[field.name], field.type)
+        for field in MENTIONS
+    ]
+    entities = codes(zip(homes.tolist(), values["entity"], strict=True))
+    return {
+        "mentions": pa.Table.from_arrays(columns, schema=MENTIONS),
+        "candidates": _candidates(keys, profile_arrays(profiles), entities, places, window),
+    }
+
+
+def _candidates(
+    keys: dict[str, pa.Array],
+    arrays: dict[str, np.ndarray],
+    entities: np.ndarray,
+    places: np.ndarray,
+    window: int,
+) -> pa.Table:
+    # Entities are numbered as they first appear, so a new one is a new maximum.
+    anaphoric = np.diff(np.maximum.accumulate(entities), prepend=0) == 0
+    window = min(window, len(places))
+    step = max(_BLOCK_PAIRS // max(min(window, int(places.max(initial=0))), 1), 1)
+    batches = []
+    for start in range(0, len(places), step):
+        counts = np.minimum(places[start : start + step], window)
+        offsets = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
+        rows = np.repeat(np.arange(start, start + len(counts)), counts)
+        earlier = rows - 1 - (np.arange(len(rows)) - offsets[rows - start])
+        pairs = pair_features(arrays, rows, earlier)
+        pairs |= {"antecedents": places[earlier], "labels": entities[rows] == entities[earlier]}
+        pairs["mention_distance"] = pairs["mention_distance"].astype(np.int32)
+        flat = {name: _numbers(values) for name, values in pairs.items()}
+        flat["relation"] = _strings(RELATIONS, pairs["relation"])
+        columns = {name: values.slice(start, len(counts)) for name, values in keys.items()}
+        columns["anaphoric"] = _numbers(anaphoric[start : start + step])
+        columns |= {n: pa.ListArray.from_arrays(_numbers(offsets), v) for n, v in flat.items()}
+        batches.append(pa.record_batch([columns[n] for n in CANDIDATES.names], schema=CANDIDATES))
+    return pa.Table.from_batches(batches, CANDIDATES)
+
+
+# These build on buffers because `pa.array` imports pandas, where it is installed: half a second.
+def _numbers(values: np.ndarray, validity: pa.Buffer | None = None) -> pa.Array:
+    data = np.packbits(values, bitorder="little") if values.dtype == bool else values
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), [validity, pa.py_buffer(data)])
+
+
+def _column(values: Sequence, kind: pa.DataType) -> pa.Array:
+    known = np.array([value is not None for value in values], bool)
+    validity = pa.py_buffer(np.packbits(known, bitorder="little"))
+    if kind != pa.string():
+        numbers = [value or 0 for value in values]
+        return _numbers(np.array(numbers, _NUMPY_TYPES[kind]), validity)
+    texts = [(value or "").encode() for value in values]
+    offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))]
+    return pa.Array.from_buffers(kind, len(texts), buffers)
+
+
+def _strings(choices: Sequence[str], indices: np.ndarray) -> pa.Array:
+    return _column(choices, pa.string()).take(_numbers(indices))

@@ -1,0 +1,1 @@
+"""The coreference ranker: its model, its training and its decoding."""
