@@ -10,6 +10,15 @@ from transforms.notebook import read, write
 
 # Imported on first use, because Beam alone takes seconds.
 _LAZY = {
+    "Analyze": "transforms.analyze",
+    "Assemble": "transforms.assemble",
+    "Chunk": "transforms.chunk",
+    "DetectMarkers": "transforms.detect_markers",
+    "Plan": "transforms.plan",
+    "Read": "transforms.read",
+    "Resolve": "transforms.resolve",
+    "WriteParts": "transforms.write_parts",
+    "pipeline": "pipelines.runner",
     "score": "transforms.scoring.files",
     "from_token_lists": "transforms.formats.token_lists",
     "to_token_lists": "transforms.formats.token_lists",

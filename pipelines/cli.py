@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
+from pipelines.logs import redact, remember_secrets
 from schemas.errors import ProdropError, UsageError
 from transforms.formats.registry import READABLE
 from transforms.inputs import ReadOptions
@@ -62,6 +63,7 @@ def parse_arguments(
 ) -> argparse.Namespace:
     """Parses the flags of a command that runs no job; Beam's flags set up its filesystems."""
     arguments, beam_flags = parser.parse_known_args(argv)
+    remember_secrets(beam_flags)
     if beam_flags:
         from pipelines.runner import pipeline_options
 
@@ -69,7 +71,11 @@ def parse_arguments(
     return arguments
 
 
-def run_command(command: Callable[[], int]) -> int:
+def print_error(message: str) -> None:
+    print(redact(message), file=sys.stderr)
+
+
+def run_command(command: Callable[[], int], report: Callable[[str], None] = print_error) -> int:
     """Runs a command and gives its exit status."""
     try:
         return command()
@@ -78,8 +84,8 @@ def run_command(command: Callable[[], int]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED
     except (ProdropError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        report(f"error: {error}")
         return WRONG_USAGE if isinstance(error, UsageError) else FAILED
     except KeyboardInterrupt:
-        print("interrupted", file=sys.stderr)
+        report("interrupted")
         return INTERRUPTED

@@ -6,7 +6,6 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import IO
@@ -119,8 +118,7 @@ def find_inputs(
     files = _list(patterns, options, exclude)
     inputs = Inputs()
     groups: dict[tuple[str, str, str], list[tuple[object, InputFile]]] = {}
-    with ThreadPoolExecutor(8 if any(map(storage.is_remote, patterns)) else 1) as pool:
-        results = list(pool.map(lambda file: _identify(file, files[file], options), files))
+    results = storage.map_files(lambda file: _identify(file, files[file], options), files, patterns)
     for file, result in zip(files, results, strict=True):
         if result is None:
             inputs.ignored.append(file)

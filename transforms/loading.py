@@ -45,7 +45,11 @@ def load_piece(
         siblings=siblings,
         treebank=treebank_loaders(options.treebank) if options.treebank else None,
     )
-    yield from read_source(source, piece.files[0].format)
+    names = dict(piece.stored)
+    for item in read_source(source, piece.files[0].format):
+        if isinstance(item, Document):
+            item.source = names.get(item.source, item.source)
+        yield item
     counts.update({f"repaired/{kind}": count for kind, count in source.repairs.items()})
     counts.update({f"lost/reading/{kind}": count for kind, count in source.losses.items()})
 

@@ -31,6 +31,12 @@ class Piece:
     continues: bool = False
     preamble: str = ""
     copy: str | None = None  # holds these bytes alone, where the file cannot seek
+    # A shard's documents name their own sources: each stored name, and its name in this run.
+    stored: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def sources(self) -> list[str]:
+        return [name for _, name in self.stored] or [self.files[0].name]
 
     @property
     def words(self) -> int:
@@ -71,7 +77,10 @@ def cut_source(
     is_ascii_safe = codecs.encode("\n#", options.encoding or "utf-8").endswith(b"\n#")
     if len(files) > 1 or not is_ascii_safe or not hasattr(found.module, "document_starts"):
         contents = [read_whole(each.path) for each in files]
-        return [Piece(tuple(files), Piece.digest_of(contents), sum(map(len, contents)))]
+        stored_sources = getattr(found.module, "stored_sources", lambda data: [])
+        names = sorted({name for data in contents for name in stored_sources(data)})
+        piece = Piece(tuple(files), Piece.digest_of(contents), sum(map(len, contents)))
+        return [replace(piece, stored=tuple((name, name) for name in names))]
     pieces = []
     with open_checked(file.path) as stream:
         for piece, data in _Cutter(file, found).pieces(stream):

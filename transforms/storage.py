@@ -9,12 +9,16 @@ import re
 import shutil
 import tempfile
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from glob import glob
-from typing import IO, Any, cast
+from typing import IO, Any, TypeVar, cast
 
 from schemas.errors import ProdropError
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 BLOCK_BYTES = 1 << 20
 TEMPORARY = re.compile(r"\.[0-9a-f]{32}\.tmp$")
@@ -181,3 +185,11 @@ def local_copy(path: str) -> str:
         if ".." not in file.split("/"):
             write_blocks(folder + file.removeprefix(parent), read_blocks(file))
     return os.path.join(folder, name)
+
+
+def map_files(function: Callable[[T], R], items: Iterable[T], paths: Iterable[str]) -> list[R]:
+    """Maps in order, and in threads if any of `paths` is remote, where requests mostly wait."""
+    if not any(map(is_remote, paths)):
+        return list(map(function, items))
+    with ThreadPoolExecutor(8) as pool:
+        return list(pool.map(function, items))

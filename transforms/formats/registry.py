@@ -14,6 +14,7 @@ A format is a module of this package, imported when first used. It may define:
 - `COREFERENCE`, a bytes pattern: a very long document with no match may be cut at blank lines.
 - `PREAMBLE`, a bytes pattern for a line that holds for the documents after it.
 - `group(name) -> (source name, order)`, where several files make up one document.
+- `stored_sources(data)` and `table_folder(path)`, where documents name their own sources.
 """
 
 import codecs

@@ -1,0 +1,189 @@
+"""Convert corpora, text and dialogs between notations and into Parquet shards.
+
+Every other flag goes to Beam, such as --direct_num_workers=2.
+"""
+
+import argparse
+import logging
+import os
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+
+from pipelines import cli
+from pipelines.job import Job, Outcome
+from pipelines.logs import log_event, logging_as, remember_secrets
+from pipelines.process import run_process
+from pipelines.settings import Settings
+from pipelines.summary import print_summary, progress_bar
+from pipelines.supervision import in_background, supervise
+from schemas.errors import ProdropError, UsageError
+from transforms import layout, storage
+from transforms.splits import parse_splits
+
+SAMPLES = Path(__file__).resolve().parent / "samples"
+SAMPLE_OUTPUT = "prodrop-out"
+
+
+def _outputs(text: str) -> list[str]:
+    names = list(dict.fromkeys(text.lower().replace(",", " ").split()))
+    if not names or set(names) - set(layout.OUTPUTS):
+        raise argparse.ArgumentTypeError(f"{text!r}: choose from {', '.join(layout.OUTPUTS)}")
+    return names
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = cli.new_parser("convert", __doc__)
+    add = parser.add_argument
+    add("--input", action="extend", nargs="+", metavar="PATH", help="file, folder or glob")
+    add("--output", metavar="DIR", help=f"with no --input, {SAMPLE_OUTPUT} takes the sample")
+    add(
+        "--to",
+        type=_outputs,
+        default=list(layout.DEFAULT_OUTPUTS),
+        metavar="LIST",
+        help=f"of {', '.join(layout.OUTPUTS)}; default: {','.join(layout.DEFAULT_OUTPUTS)}",
+    )
+    cli.add_read_flags(parser)
+    add("--language", default="tr", metavar="CODE", help="the built-in models are Turkish only")
+    add("--analyzer", choices=("builtin", "stanza", "none"), default="builtin")
+    add("--reanalyze", action="store_true", help="analyse documents that have morphology too")
+    add("--analyzer_model", metavar="FILE", help="a model from train_analyzer")
+    add("--stanza_dir", metavar="DIR", help="stanza's models, for a machine without a network")
+    add(
+        "--resolve",
+        choices=("none", "missing", "extend", "links", "all"),
+        help="missing: as all, for documents without coreference; extend: add dropped pronouns to "
+        "the given chains; links: chain the given mentions; all: predict both. Default: none, "
+        "but missing for the sample",
+    )
+    add("--ranker", metavar="FILE", help="default: the shipped ranker")
+    add("--window", type=cli.at_least(1), default=50, metavar="N", help="candidates a mention")
+    add("--splits", metavar="FILE", help="lines of a document id and its split")
+    add("--max_rejects", type=cli.at_least(0), default=0, metavar="N", help="that still exit 0")
+    add("--force", action="store_true", help="redo every chunk, and replace files in the way")
+    add("--log_format", choices=("text", "json"), default="text", help="json: lines on stderr")
+    add("--verbose", action="store_true", help="show Beam's logs, and a failure's traceback")
+    add("--runner", default="DirectRunner", help="DirectRunner, DaskRunner, DataflowRunner, …")
+    return parser
+
+
+def _absolute(path: str | None) -> str | None:
+    """A cluster's workers do not start in our folder."""
+    return path if not path or storage.is_remote(path) else os.path.abspath(path)
+
+
+def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
+    if arguments.input and not arguments.output:
+        raise UsageError("--input needs --output DIR")
+    can_resolve_sample = not arguments.input and find_spec("torch") is not None
+    resolve = arguments.resolve or ("missing" if can_resolve_sample else "none")
+    if arguments.ranker and resolve == "none":
+        raise UsageError("--ranker does nothing without --resolve")
+    inputs, output = arguments.input or [str(SAMPLES)], arguments.output or SAMPLE_OUTPUT
+    if os.path.isfile(output):
+        raise UsageError(f"--output {output} is a file, and must be a folder")
+    is_local = arguments.runner == "DirectRunner"
+    flags = [*beam_flags, f"--runner={arguments.runner}"]
+    # A plain local run that finds nothing to do never pays for importing Beam.
+    if beam_flags or not is_local:
+        from pipelines.runner import pipeline_options
+
+        pipeline_options(flags)
+    if not is_local:
+        for name in ("treebank", "analyzer_model", "stanza_dir", "ranker"):
+            setattr(arguments, name, _absolute(getattr(arguments, name)))
+        inputs, output = [_absolute(each) or "" for each in inputs], _absolute(output) or ""
+    splits = arguments.splits
+    return Settings(
+        inputs=inputs,
+        output=output,
+        to=arguments.to,
+        reading=cli.read_options(arguments),
+        language=arguments.language.lower(),
+        analyzer=arguments.analyzer,
+        reanalyze=arguments.reanalyze,
+        analyzer_model=arguments.analyzer_model,
+        stanza_dir=arguments.stanza_dir,
+        resolve=resolve,
+        ranker=arguments.ranker,
+        window=arguments.window,
+        force=arguments.force,
+        beam_flags=flags,
+        splits=parse_splits(storage.read_bytes(splits), splits) if splits else {},
+    )
+
+
+def _run_job(job: Job, *, is_json: bool) -> Outcome:
+    settings = job.settings
+    receipts = storage.join(settings.output, layout.RECEIPTS)
+    with ExitStack() as stack:
+        stack.callback(job.lease.release)
+        bar = None if is_json or not sys.stderr.isatty() else stack.enter_context(progress_bar())
+        counting = None
+
+        def count_chunks() -> None:
+            with suppress(OSError):  # A receipt may be renamed under the listing.
+                done = min(len(storage.list_files(receipts)), job.chunk_count)
+                if bar:
+                    bar(done, job.chunk_count)
+                log_event("progress", done=done, chunks=job.chunk_count)
+            time.sleep(0.5 if bar else 10)
+
+        def tick() -> None:
+            nonlocal counting
+            job.lease.check()
+            # Listing may hang with the store, and the supervisor must not.
+            if (bar or is_json) and job.chunk_count and (not counting or counting.done()):
+                counting = in_background(count_chunks)
+
+        return supervise(job.run, [settings.output, *settings.inputs], tick)
+
+
+def _convert(arguments: argparse.Namespace, beam_flags: list[str]) -> int:
+    job = Job(_settings(arguments, beam_flags))
+    is_json = arguments.log_format == "json"
+    if any(flag.startswith("--dry_run") for flag in beam_flags):
+        if "dataflow" not in arguments.runner.lower():
+            raise UsageError("--dry_run is Dataflow's; another runner would run the job")
+        print(f"Dry run: the graph of {job.dry_run()} chunks and its options are valid.")
+        return cli.DONE
+    try:
+        outcome = _run_job(job, is_json=is_json)
+    except ProdropError:
+        if arguments.verbose:
+            logging.getLogger("prodrop").exception("the traceback follows")
+        raise
+    if is_json:
+        for reject in outcome.rejects:
+            log_event("rejected", logging.WARNING, **asdict(reject))
+        summary = {
+            name: getattr(outcome.manifest, name) for name in ("counts", "repairs", "losses")
+        }
+        log_event("done", output=job.settings.output, **summary, **outcome.run)
+    else:
+        print_summary(outcome, job.settings.output)
+        if not arguments.input:
+            advice = "" if outcome.chains else " For its chains: pip install '.[models]'."
+            print(f"That was the sample; pass --input and --output for your own files.{advice}")
+    return cli.REJECTS if len(outcome.rejects) > arguments.max_rejects else cli.DONE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments, beam_flags = _parser().parse_known_args(argv)
+    remember_secrets(beam_flags)
+
+    def report_as_json(message: str) -> None:
+        log_event(message, logging.ERROR)
+
+    with logging_as(arguments.log_format, verbose=arguments.verbose):
+        report = report_as_json if arguments.log_format == "json" else cli.print_error
+        return cli.run_command(lambda: _convert(arguments, beam_flags), report)
+
+
+if __name__ == "__main__":
+    run_process(main)

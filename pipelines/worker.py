@@ -1,0 +1,33 @@
+"""A local worker process: Beam's harness, quiet, and gone as soon as its launcher is."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from contextlib import redirect_stderr
+
+from pipelines.process import favour_throughput
+
+
+def _exit_with_launcher() -> None:
+    while os.read(
+        sys.stdin.fileno(), 1
+    ):  # The pipe closes when the launcher ends, however it does.
+        pass
+    os._exit(1)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the launcher's to handle.
+    logging.disable(logging.CRITICAL)  # A failure reaches the launcher as the bundle's result.
+    favour_throughput()
+    options = sys.stdin.buffer.readline().decode()
+    threading.Thread(target=_exit_with_launcher, daemon=True).start()
+    from apache_beam.runners.worker.sdk_worker_main import create_harness
+
+    _, harness, _ = create_harness({**os.environ, "PIPELINE_OPTIONS": options})
+    # The harness prints the traceback of each failure that it also reports.
+    with open(os.devnull, "w") as nowhere, redirect_stderr(nowhere):
+        harness.run()
+    os._exit(0)
