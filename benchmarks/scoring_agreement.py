@@ -142,7 +142,7 @@ def against_scorer_pl(peer: Path, folder: Path, trials: int, seed: int) -> Itera
 
 
 def on_clones(peer: Path, corpora: Path, folder: Path) -> Iterator[str]:
-    yield "\n| clones of ITCC gold against | key mentions seen | scorer.pl CoNLL | ours | widest gap |"
+    yield "\n| ITCC clones, gold against | mentions seen | scorer.pl CoNLL | ours | widest gap |"
     yield "|---|---|---|---|---|"
     gold = corpora / "itcc/gold.conllu"
     for name in ("gold", "llm"):

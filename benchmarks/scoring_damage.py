@@ -14,7 +14,7 @@ TAGS = ("A1sg", "A3sg", "P3sg", "P1pl", "Obj")
 
 
 def made_up(rng: random.Random, words: int, mentions: int, name: str = "d") -> Document:
-    """A document of ten-word sentences. A third of its mentions are zeros, and chains vary widely."""
+    """A document of ten-word sentences. A third of its mentions are zeros."""
     forms = [f"w{word}" for word in range(1, 11)]
     sentences = [Sentence.from_forms(forms) for _ in range(words // len(forms))]
     distinct: dict[object, Mention] = {}

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from pipelines import cli
+from transforms.inputs import ReadOptions
+from transforms.scoring.batches import score_in_batches
 from transforms.scoring.counts import METRICS, Counts
 from transforms.scoring.files import load_side
 from transforms.scoring.printing import extra_lines, f1_of, official_lines
-from transforms.scoring.rules import MATCHES, ZERO_MATCHES
-from transforms.scoring.scores import RESAMPLES, Scores, score_documents
+from transforms.scoring.rules import MATCHES, ZERO_MATCHES, Request, make_request
+from transforms.scoring.scores import RESAMPLES, Scores, score_request
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -78,34 +80,46 @@ def _extras(scores: Scores, other: Scores | None, arguments: argparse.Namespace)
     return extras
 
 
+def _in_batches(arguments: argparse.Namespace, request: Request) -> Scores | None:
+    """The quick way for large files, which keeps no documents."""
+    needs_documents = (
+        arguments.per_document or arguments.by_kind or arguments.compare or arguments.write_clones
+    )
+    if needs_documents or cli.read_options(arguments) != ReadOptions():
+        return None
+    return score_in_batches(arguments.key, arguments.response, request)
+
+
+def _read_whole(arguments: argparse.Namespace, request: Request) -> tuple[Scores, Scores | None]:
+    """The scores of the response, with every warning, and of the one to compare it with."""
+    options = cli.read_options(arguments)
+    notes: list[str] = []
+    key = load_side(arguments.key, options, notes)
+    scores = score_request(key, load_side(arguments.response, options, notes), request)
+    other = None
+    if arguments.compare:
+        other = score_request(key, load_side(arguments.compare, options, notes), request)
+        scores.warnings += [f"--compare: {w}" for w in other.warnings if w not in scores.warnings]
+    scores.warnings[:0] = notes
+    return scores, other
+
+
 def _run(argv: Sequence[str] | None) -> int:
     arguments = cli.parse_arguments(_parser(), argv)
-    options = cli.read_options(arguments)
-    warnings: list[str] = []
-    key = load_side(arguments.key, options, warnings)
-
-    def scored(path: str) -> Scores:
-        return score_documents(
-            key,
-            load_side(path, options, warnings),
-            metrics=arguments.metrics,
-            match="exact" if arguments.exact_match else arguments.match,
-            keep_singletons=arguments.keep_singletons,
-            zero_match=arguments.zero_match_method,
-        )
-
-    scores = scored(arguments.response)
-    warnings += scores.warnings
-    other = scored(arguments.compare) if arguments.compare else None
-    if other is not None:
-        warnings += (f"--compare: {each}" for each in other.warnings if each not in scores.warnings)
+    match = "exact" if arguments.exact_match else arguments.match
+    request = make_request(
+        arguments.metrics, match, arguments.keep_singletons, arguments.zero_match_method
+    )
+    scores, other = _in_batches(arguments, request), None
+    if scores is None:
+        scores, other = _read_whole(arguments, request)
     extras = _extras(scores, other, arguments)
     if arguments.json:
         print(json.dumps({**scores, **extras}, ensure_ascii=False), flush=True)
     else:
         lines = (*official_lines(scores), *extra_lines(extras, arguments.confidence))
         print("\n".join(lines), flush=True)
-    for warning in warnings:
+    for warning in scores.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     return cli.DONE
 

@@ -21,12 +21,16 @@ def load_side(side: Input, options: ReadOptions, notes: list[str]) -> list[Docum
         return [side] if isinstance(side, Document) else list(side)
     counts: Counter[str] = Counter()
     documents = load_documents([os.fspath(side)], options, counts)
-    notes += (
-        f"{os.fspath(side)}: {kind.replace('/', ': ')} ({count})"
-        for kind, count in counts.items()
-        if kind != _SCORED_AS_GIVEN
-    )
+    notes += reading_notes(os.fspath(side), counts)
     return documents
+
+
+def reading_notes(path: str, counts: Counter[str]) -> list[str]:
+    return [
+        f"{path}: {kind.replace('/', ': ')} ({count})"
+        for kind, count in sorted(counts.items())
+        if kind != _SCORED_AS_GIVEN
+    ]
 
 
 def score(

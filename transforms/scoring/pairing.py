@@ -64,7 +64,8 @@ def _check_scorable(side: str, documents: Sequence[Document]) -> None:
     if not documents:
         raise ProdropError(f"the {side} has no documents")
     for document in documents:
-        if document.format == "text" and not document.ranker or not document.sentences:
+        is_prose = document.format == "text" and not (document.ranker or document.mentions)
+        if is_prose or not document.sentences:
             raise ProdropError(
                 f"{_place(document)}the {side} is plain text, not a format with words and "
                 f"coreference (document {excerpt(document.id)})"

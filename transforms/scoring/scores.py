@@ -1,5 +1,6 @@
 """Scores documents that are in memory, and holds all that can be asked of the result."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,8 +12,9 @@ from transforms.scoring import conll_metrics, outcomes
 from transforms.scoring import metrics as corefud_metrics
 from transforms.scoring.alignment import Alignment
 from transforms.scoring.counts import Counts, Tally, add_up, conll_average, metric_score
+from transforms.scoring.oddities import Oddities, count_oddities, oddity_warnings
 from transforms.scoring.pairing import Pair, pair_documents
-from transforms.scoring.rules import Irregularities, Rules, check_choices, choose_rules
+from transforms.scoring.rules import Request, Rules, choose_rules, make_request
 
 if TYPE_CHECKING:
     from transforms.scoring.significance import Sample
@@ -111,7 +113,7 @@ class Scores(Mapping[str, Any]):
             raise UsageError(f"resamples must be from 1 to {MOST_RESAMPLES:,}, not {resamples:,}")
         if not 0 < confidence < 1:
             raise UsageError(f"confidence must lie between 0 and 1, not {confidence}")
-        if len(self.pairs) < 2:
+        if len(self._tallies) < 2:
             raise ProdropError("intervals and tests resample documents, and the key has only one")
         return Sample(self._tallies, self.rules.metrics, self.rules.conll_rules)
 
@@ -131,19 +133,30 @@ def score_documents(
     zero_match: str = "dependent",
 ) -> Scores:
     """Scores a response against a key. Neither is changed; see `Scores.warnings` for oddities."""
-    names = check_choices(metrics, match, zero_match)
+    return score_request(key, response, make_request(metrics, match, keep_singletons, zero_match))
+
+
+def score_request(
+    key: Sequence[Document], response: Sequence[Document], request: Request
+) -> Scores:
     warnings: list[str] = []
     pairs = pair_documents(key, response, warnings)
-    rules = choose_rules(pairs, names, match, keep_singletons, zero_match, warnings)
-    from_perl = [name for name in names if rules.conll_rules and name in conll_metrics.METRICS]
-    others = [name for name in names if name not in from_perl]
-    in_key, in_response = Irregularities("key", rules), Irregularities("response", rules)
+    rules = choose_rules(pairs, request, warnings)
+    tallies, oddities = count_pairs(pairs, rules)
+    return Scores(pairs, tallies, rules, [*warnings, *oddity_warnings(oddities, rules)])
+
+
+def count_pairs(pairs: list[Pair], rules: Rules) -> tuple[list[Tally], Oddities]:
+    """Each document's counts, and what was odd in them all."""
+    from_perl = [n for n in rules.metrics if rules.conll_rules and n in conll_metrics.METRICS]
+    others = [name for name in rules.metrics if name not in from_perl]
     tallies: list[Tally] = []
+    oddities: Oddities = Counter()
     for pair in pairs:
         gold, found = rules.mentions(pair)
         alignment = rules.align(gold, found)
-        in_key.add(gold, corefud_metrics.size(alignment.key.with_repeats))
-        in_response.add(found, corefud_metrics.size(alignment.response.with_repeats))
+        count_oddities(oddities, "key", gold, alignment.key)
+        count_oddities(oddities, "response", found, alignment.response)
         tally = corefud_metrics.count(alignment, others)
         tallies.append(tally | conll_metrics.count(alignment, from_perl) if from_perl else tally)
-    return Scores(pairs, tallies, rules, warnings + in_key.warnings() + in_response.warnings())
+    return tallies, oddities

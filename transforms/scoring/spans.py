@@ -3,18 +3,20 @@
 Two files of one notation are taken as placed: an empty node is a node like any other, as it is
 for the official scorers. But notations disagree on where a zero stands, and ITCC gives it no place
 at all. So otherwise both sides are laid out anew, by owner: an overt mention is its words, and a
-zero follows the word that owns it, the possessor first, as in CorefUD's Turkish.
+zero follows the word that owns it, the possessor first, as in CorefUD's Turkish. The zeros of one
+owner pair up by kind, and the rest in order.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections import deque
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from itertools import count, filterfalse
 
 from schemas.document import MARKER_TAGS, Document, Mention
 from schemas.sentence import NodeId, Sentence
 
-OVERT, POSSESSOR, UNKNOWN = "overt", "possessor", "unknown"
-_KIND_NAMES = {"A": "subject", "P": POSSESSOR, "Obj": "object", None: UNKNOWN}
+OVERT, UNKNOWN = "overt", "unknown"
+_KIND_NAMES = {"P": "possessor", "A": "subject", "Obj": "object", None: UNKNOWN}
 KINDS = tuple(_KIND_NAMES.values())
 
 # A word is its id, and an empty node lies a few steps behind its word. A power of two is exact.
@@ -23,7 +25,6 @@ _STEP = 2.0**-20
 _ELLIPSIS = 0.5
 
 Dependencies = frozenset[tuple[Hashable, str]]
-Owners = Mapping[tuple[int, NodeId], int]
 
 
 @dataclass(slots=True)
@@ -46,6 +47,7 @@ class Span:
 
 
 Entities = list[list[Span]]
+Copies = list[Span]  # one zero, as often as it was given
 
 
 def as_placed(document: Document, *, described: bool) -> list[Span]:
@@ -67,22 +69,20 @@ def as_placed(document: Document, *, described: bool) -> list[Span]:
     return spans
 
 
-def by_owner(document: Document, other: Document) -> list[Span]:
-    """The mentions laid out by owner. `other` may know the owner of a zero that has none here."""
-    spans, zeros = [], []
-    for mention in (*document.mentions, *document.repeats):
-        if mention.words:
-            spans.append(_of_words(mention))
-        elif mention.is_zero:
-            zeros.append(Span(mention, mention.sentence, (), (), 0, is_zero=True))
-        else:
-            nodes = tuple(_node(node) + _ELLIPSIS for node in mention.empty_nodes)
-            spans.append(Span(mention, mention.sentence, nodes, nodes, nodes[0]))
-    if zeros:
-        _describe(zeros, document)
-        _follow_owners(zeros, _owners(other))
-        _enclose(spans, zeros)
-    return spans + zeros
+def by_owner(key: Document, response: Document, *, by_kind: bool) -> tuple[list[Span], list[Span]]:
+    """Both sides laid out by owner, so that zeros that stand for each other have one node."""
+    (gold, gold_zeros), (found, found_zeros) = _taken_apart(key), _taken_apart(response)
+    in_key, in_response = _by_word(gold_zeros, response), _by_word(found_zeros, key)
+    for place in in_key.keys() | in_response.keys():
+        ours, theirs = in_key.get(place, []), in_response.get(place, [])
+        for zeros, ranks in ((ours, range(len(ours))), (theirs, _ranks(ours, theirs, by_kind))):
+            for copies, rank in zip(zeros, ranks, strict=True):
+                for span in copies:
+                    span.head = _node((place[1], rank + 1))
+                    span.nodes = span.extent = (span.head,)
+    _enclose(gold, gold_zeros)
+    _enclose(found, found_zeros)
+    return gold + gold_zeros, found + found_zeros
 
 
 def entities(spans: Iterable[Span]) -> Entities:
@@ -133,32 +133,46 @@ def _describe(zeros: list[Span], document: Document) -> None:
         span.person = mention.tag[1:] if mention.tag in MARKER_TAGS else None
 
 
-def _owners(document: Document) -> Owners:
-    return {
-        (mention.sentence, mention.empty_nodes[0]): mention.owner
-        for mention in document.mentions
-        if mention.is_zero and mention.empty_nodes and mention.owner
-    }
+def _taken_apart(document: Document) -> tuple[list[Span], list[Span]]:
+    """The mentions that are no zero, and the zeros, which have no node yet."""
+    spans, zeros = [], []
+    for mention in (*document.mentions, *document.repeats):
+        if mention.words:
+            spans.append(_of_words(mention))
+        elif mention.is_zero:
+            zeros.append(Span(mention, mention.sentence, (), (), 0, is_zero=True))
+        else:
+            nodes = tuple(_node(node) + _ELLIPSIS for node in mention.empty_nodes)
+            spans.append(Span(mention, mention.sentence, nodes, nodes, nodes[0]))
+    _describe(zeros, document)
+    return spans, zeros
 
 
-def _follow_owners(zeros: list[Span], known: Owners) -> None:
-    """Gives each zero a node behind its owner. One that has no owner stays behind its word."""
-    taken: Counter[tuple[int, int]] = Counter()
-    nodes: dict[Hashable, float] = {}
-    for span in sorted(zeros, key=lambda zero: zero.kind != POSSESSOR):
+def _by_word(zeros: list[Span], other: Document) -> dict[tuple[int, int], list[Copies]]:
+    """Each word's zeros, by kind. One without an owner takes that of `other`'s in its place."""
+    owners = {(m.sentence, m.empty_nodes): m.owner for m in other.mentions if m.empty_nodes}
+    words: dict[tuple[int, int], dict[Hashable, Copies]] = {}
+    for span in sorted(zeros, key=lambda zero: KINDS.index(zero.kind)):
         mention = span.mention
-        place = mention.empty_nodes[0] if mention.empty_nodes else None
-        owner = mention.owner or (place and known.get((span.sentence, place)))
-        word = owner or (place[0] if place else 0)
+        owner = mention.owner or owners.get((span.sentence, mention.empty_nodes))
+        span.dependencies = frozenset({(owner, span.kind)} if owner else ())
+        word = owner or (mention.empty_nodes[0][0] if mention.empty_nodes else 0)
         # One empty node is one zero, even in two entities; so is one marker given twice in one.
         marker = id(mention) if mention.tag in (None, "Pro") else (mention.entity, mention.tag)
-        identity = (span.sentence, word, place or marker)
-        if identity not in nodes:
-            taken[span.sentence, word] += 1
-            nodes[identity] = _node((word, taken[span.sentence, word]))
-        span.head = nodes[identity]
-        span.nodes = span.extent = (span.head,)
-        span.dependencies = frozenset({(owner, span.kind)} if owner else ())
+        own = words.setdefault((span.sentence, word), {})
+        own.setdefault(mention.empty_nodes or marker, []).append(span)
+    return {place: list(own.values()) for place, own in words.items()}
+
+
+def _ranks(key: list[Copies], response: list[Copies], by_kind: bool) -> list[int]:
+    """For each of a word's zeros, which of the key's it is: one of its kind, or else the next."""
+    waiting: dict[str, deque[int]] = {}
+    for rank, (zero, *_) in enumerate(key):
+        if by_kind and zero.kind != UNKNOWN:
+            waiting.setdefault(zero.kind, deque()).append(rank)
+    alike = [same.popleft() if (same := waiting.get(zero.kind)) else None for zero, *_ in response]
+    rest = filterfalse(set(alike).__contains__, count())
+    return [next(rest) if rank is None else rank for rank in alike]
 
 
 def _enclose(spans: list[Span], zeros: list[Span]) -> None:
