@@ -124,6 +124,17 @@ def _decode(text: str, at: int, line: int = 1) -> tuple[object, int]:
         raise FormatError("a JSON number has too many digits", line) from None
 
 
+def decode_nested(text: str, where: str) -> Record:
+    """Decodes an object that a record holds as a string."""
+    try:
+        value, _ = _decode(text.strip(), 0)
+    except FormatError as error:
+        value = error
+    if not isinstance(value, dict):
+        raise FormatError(f"{where}: {getattr(value, 'reason', 'expected a JSON object')}")
+    return value
+
+
 def show(value: object) -> str:
     """Names an offending value, without walking a nested one."""
     if isinstance(value, list | dict):

@@ -47,6 +47,10 @@ class Format:
         return importlib.import_module(self.module_name or f"transforms.formats.{self.name}")
 
 
+_JSON = r"\A(?=\s*+[\[{])"
+_XML = r"\A(?=\s*+<)[^\0]*?"
+_OFLAZER = r"(?-i:Noun|Verb|Adj|Adv|Adverb|Pron|Det|Num|Postp|Conj|Interj|Punc)\t"
+_BRACES = r"\(e?\d+\{\w+\}\)[^\t\n]*+\t*+$"
 # The first signature that matches wins, so the more particular formats come first.
 _FORMATS = (
     Format("parquet", (".parquet",), r"\APAR1", writes=False, bytes_per_word=15),
@@ -59,6 +63,46 @@ _FORMATS = (
     ),
     # With no signature, it takes the files of these extensions that no other format claims.
     Format("text", (".txt", ".jsonl", ".ndjson"), writes=False, bytes_per_word=8),
+    Format(
+        "dialog",
+        (".jsonl", ".json", ".ndjson"),
+        _JSON + r'[^\0]*?"turns"\s*+:\s*+\[',
+        bytes_per_word=40,
+    ),
+    Format(
+        "labelbox",
+        (".ndjson", ".json", ".jsonl"),
+        _JSON + r'[^\0]*?"(data_row|feature_id)"\s*+:',
+        writes=False,
+        bytes_per_word=250,
+    ),
+    Format("metu", (".xml",), _XML + r"<(Set\s++sentences|S\s++No|W\s++IX)\s*+=", writes=False),
+    Format("mtcc", (".xml",), _XML + r"<(mentions\s*+/?>|coref\s*+>)", writes=False),
+    Format(
+        "xces",
+        (".xcs", ".xces"),
+        _XML + r"<ces(Doc|Header|Corpus)\b",
+        writes=False,
+        bytes_per_word=9,
+    ),
+    Format(
+        "clones",
+        (".conll",),
+        rf"\tCLONE:\w+\t|\A(?![^\0]*?{_BRACES})\s*+# ?begin document.*\s++# ?sntNo",
+        bytes_per_word=55,
+    ),
+    Format(
+        "itcc",
+        (".itcc", ".conll"),
+        rf"^# ?sntNo *:|^\d+\t([^\t\n]*+\t){{7,10}}[^\t\n]{{0,99}}?{_BRACES}"
+        rf"|^1\t([^\t\n]*+\t){{2}}({_OFLAZER}|[^\t\n]*+\t{_OFLAZER}([^\t\n]*+\t){{2}}\d+\t)",
+        bytes_per_word=55,
+    ),
+    Format(
+        "ontonotes",
+        (".conll", ".gold_conll", ".v4_gold_conll", ".v4_auto_conll", ".key", ".response"),
+        r"\A(?![^\0]*?^# ?sntNo)[^\0]*?^# ?begin document\b",
+    ),
     Format(
         "corefud",
         (".conllu",),
