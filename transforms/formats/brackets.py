@@ -4,6 +4,7 @@ A closer belongs to the latest open bracket with its label. So two spans of one 
 cross: 1-3 and 2-4 read back as 1-4 and 2-3. Writers count those as a loss.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
@@ -13,6 +14,9 @@ from schemas.errors import FormatError, excerpt
 from schemas.limits import MAX_NESTING
 
 T = TypeVar("T")
+
+# A number, bare or as the CorefUD writer prefixes it.
+_NUMBERED = re.compile(r"(?:d[0-9]+\.e)?(0|[1-9][0-9]{0,8})").fullmatch
 
 # First and last position, the text after `(`, and the label that closes it.
 Span = tuple[int, int, str, str]
@@ -87,6 +91,7 @@ def runs(positions: Sequence[int]) -> list[tuple[int, int]]:
 def entity_numbers(document: Document) -> dict[str, int]:
     """Numbers the entities, keeping the source's own numbers where all have one."""
     entities = list(dict.fromkeys(mention.entity for mention in document.mentions))
-    if all(each.isdecimal() and len(each) < 10 and str(int(each)) == each for each in entities):
-        return {entity: int(entity) for entity in entities}
+    own = {match[1]: match[0] for match in map(_NUMBERED, entities) if match}
+    if len(own) == len(entities):
+        return {entity: int(number) for number, entity in own.items()}
     return {entity: number for number, entity in enumerate(entities, 1)}
