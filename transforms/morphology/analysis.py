@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from schemas.document import Document
 from schemas.errors import ProdropError, UsageError
@@ -19,7 +20,6 @@ ANALYZED = "analyzed/documents"
 NOT_TURKISH = "unanalyzed/documents that are plainly not Turkish"
 NO_MODEL = "unanalyzed/documents in a language that the built-in analyser does not know"
 
-_BATCH_WORDS = 50_000
 _LANGUAGE_SAMPLE_CHARACTERS = 5000
 
 
@@ -59,9 +59,9 @@ def analyze_documents(
         from transforms.morphology.builtin import load_analyzer
 
         analyze = load_analyzer(model or SHIPPED_MODEL).analyze
-    for batch in _batches(pending):
-        for sentence, analysis in zip(batch, analyze(batch), strict=True):
-            _fill(sentence, analysis, overwrite=reanalyze)
+    prose = [[s for s in each.sentences if s.forms and not _is_anchors(s)] for each in pending]
+    for sentence, analysis in zip(chain.from_iterable(prose), analyze(prose), strict=True):
+        _fill(sentence, analysis, overwrite=reanalyze)
     for document in pending:
         for sentence in filter(_is_anchors, document.sentences):
             _fill(sentence, _list_of_names(sentence), overwrite=False)
@@ -117,20 +117,6 @@ def _words(document: Document) -> Iterator[str]:
     for sentence in document.sentences:
         if not _is_anchors(sentence):
             yield from sentence.forms
-
-
-def _batches(documents: list[Document]) -> Iterator[list[Sentence]]:
-    batch, size = [], 0
-    for document in documents:
-        for sentence in document.sentences:
-            if sentence.forms and not _is_anchors(sentence):
-                batch.append(sentence)
-                size += len(sentence)
-            if size >= _BATCH_WORDS:
-                yield batch
-                batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _list_of_names(anchors: Sentence) -> Sentence:

@@ -8,10 +8,13 @@ from collections.abc import Iterator, Sequence
 from schemas.errors import ProdropError
 from schemas.sentence import Sentence
 from transforms import storage
+from transforms.morphology.batches import in_batches
+from transforms.morphology.capitals import names_in, shapes
 from transforms.morphology.columns import Columns, split_columns, token_columns
 from transforms.morphology.model_file import parse_model
-from transforms.morphology.tagger import Parse, Tagger
+from transforms.morphology.tagger import Parse, Tagger, Word
 
+_BATCH_WORDS = 20_000
 _MAX_CACHED_COLUMNS = 200_000
 
 
@@ -20,17 +23,16 @@ class BuiltinAnalyzer:
 
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
-        self._columns: dict[tuple[str, str, str], Columns] = {}
+        self._columns: dict[tuple[str, str, str, str], Columns] = {}
         self._lock = threading.Lock()
 
-    def analyze(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Returns for each sentence a new one with the analysis, and marker spans as its MISC."""
-        tokens = [
-            [token.form for token in sentence.tokens()] if sentence.multiwords else sentence.forms
-            for sentence in sentences
-        ]
-        with self._lock:
-            return list(map(self._sentence, sentences, self._tagger.parse(tokens)))
+    def analyze(self, documents: Sequence[Sequence[Sentence]]) -> Iterator[Sentence]:
+        """Yields for each sentence a new one with the analysis, and marker spans as its MISC."""
+        for batch in in_batches(_with_words(documents), lambda pair: len(pair[0]), _BATCH_WORDS):
+            sentences, words = zip(*batch, strict=True)
+            with self._lock:
+                analyses = list(map(self._sentence, sentences, self._tagger.parse(words)))
+            yield from analyses
 
     def _sentence(self, given: Sentence, parse: Parse) -> Sentence:
         heads, deprels = parse.heads, parse.deprels
@@ -48,11 +50,19 @@ class BuiltinAnalyzer:
         if len(self._columns) > _MAX_CACHED_COLUMNS:
             self._columns.clear()
         for form, reading, upos in zip(forms, parse.readings, parse.upos, strict=True):
-            key = (form, reading.ending.inflection.identity, upos)
+            key = (form, reading.stem.lemma, reading.ending.inflection.key, upos)
             columns = self._columns.get(key)
             if columns is None:
                 columns = self._columns[key] = token_columns(form, reading, upos)
             yield columns
+
+
+def _with_words(documents: Sequence[Sequence[Sentence]]) -> Iterator[tuple[Sentence, list[Word]]]:
+    for sentences in documents:
+        tokens = [[t.form for t in s.tokens()] if s.multiwords else s.forms for s in sentences]
+        names = names_in(tokens)
+        for sentence, forms in zip(sentences, tokens, strict=True):
+            yield sentence, list(zip(forms, shapes(forms, names), strict=True))
 
 
 def _split_words(given: Sentence, parse: Parse) -> Iterator[tuple[Columns, int, str]]:

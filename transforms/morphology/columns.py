@@ -42,7 +42,8 @@ def token_columns(form: str, reading: Reading, upos: str) -> Columns:
     upos = _checked_upos(form, upos)
     inflection = reading.ending.inflection
     features = _features(reading, upos, form)
-    spans = _span_items(_spans(form, reading), 0, len(form))
+    is_marked = inflection.possessive or inflection.agreement
+    spans = _span_items(_spans(form, reading), 0, len(form)) if is_marked else ""
     lemma = _lemma(form, reading, upos)
     if inflection.agreement and upos not in ("VERB", "AUX"):
         return Columns(lemma, "VERB", upos, format_pairs(features), spans)
@@ -115,6 +116,8 @@ def _lemma(form: str, reading: Reading, upos: str) -> str:
     lemma = reading.stem.lemma
     if upos in ("PUNCT", "SYM"):
         return form
+    if form.startswith(lemma):
+        return lemma.strip() or form
     spelled = unicodedata.normalize("NFC", form) if upos == "PROPN" else lower(form)
     # The form has the capitals and circumflexes, as far as the stem is unchanged.
     for kept in (len(lemma), len(lemma) - 1):

@@ -24,6 +24,8 @@ class Inflection(NamedTuple):
     features: dict[str, str]
     # The features but voice, which cannot tell readings apart: lemmas may hold it too.
     identity: str
+    # Unique: the identity with the suffixes.
+    key: str
     lemma: str
     possessive: str
     agreement: str
@@ -59,17 +61,24 @@ def sound_of(letters: str, before: Sound = "ib") -> Sound:
     return before[0] + last
 
 
+def attach(stem: str, pattern: str) -> str:
+    """Returns the stem with a suffix, spelled in harmony with it."""
+    return stem + next(_spellings(pattern, sound_of(stem)))[0] if pattern else stem
+
+
 @functools.lru_cache(maxsize=1 << 17)
 def read_ending(state: str, letters: str, sound: Sound) -> tuple[Ending, ...]:
     """Returns every way to read the letters as suffixes, after a stem of that state and sound."""
-    return tuple(_ending(path) for path in _paths(state, letters, sound))
+    paths = _paths(state, letters, sound)
+    return tuple(map(_ending, paths)) if paths else ()
 
 
 def _paths(state: str, letters: str, sound: Sound) -> list[_Path]:
     if not letters:
         return list(_silent_exits(state))
     paths = []
-    for step in _steps(state, sound).get(letters[0], ()):
+    steps = _steps(state, sound)
+    for step in steps.get(letters[:2]) or steps.get(letters[0], ()):
         if not letters.startswith(step.letters):
             continue
         rest = letters[len(step.letters) :]
@@ -96,18 +105,22 @@ def _silent_exits(state: str) -> tuple[_Path, ...]:
 
 @functools.cache
 def _steps(state: str, sound: Sound) -> dict[str, list[_Step]]:
-    """Returns the suffixes that can be spoken next, by first letter."""
-    steps: dict[str, list[_Step]] = {}
+    """Returns the suffixes that can be spoken next, by the one or two letters that come next."""
+    steps = _spoken_next(state, sound)
+    starts = {step.letters[:2] for step in steps}
+    return {start: [s for s in steps if start.startswith(s.letters[:2])] for start in starts}
+
+
+@functools.cache
+def _spoken_next(state: str, sound: Sound) -> list[_Step]:
+    steps = []
     for suffix in STATES[state]:
-        if not suffix.pattern:
-            for letter, later in _steps(suffix.next_state, sound).items():
-                for step in later:
-                    through = step._replace(suffixes=(suffix, *step.suffixes))
-                    steps.setdefault(letter, []).append(through)
-            continue
-        for letters, before_vowel in _spellings(suffix.pattern, sound):
-            step = _Step(letters, (suffix,), sound_of(letters, sound), before_vowel)
-            steps.setdefault(letters[0], []).append(step)
+        if suffix.pattern:
+            for letters, before_vowel in _spellings(suffix.pattern, sound):
+                steps.append(_Step(letters, (suffix,), sound_of(letters, sound), before_vowel))
+        else:
+            for step in _spoken_next(suffix.next_state, sound):
+                steps.append(step._replace(suffixes=(suffix, *step.suffixes)))
     return steps
 
 
@@ -168,6 +181,7 @@ def _inflection(suffixes: tuple[Suffix, ...]) -> Inflection:
         features["kind"],
         features,
         identity,
+        f"{identity} {'+'.join(names)}",
         suffixes[0].lemma,
         markers.get("P", ""),
         markers.get("A", ""),

@@ -257,6 +257,7 @@ STATES: dict[str, list[Suffix]] = {
             )
         ),
         Suffix("Self", "kendi", "self", f"{_PRONOUN} {_PERSONAL} Reflex=Yes", "kendi"),
+        Suffix("Other", "öteki", "after_ki", f"{_PRONOUN} PronType=Dem", "öteki"),
         Suffix("Each", "birbir", "subject", f"{_PRONOUN} PronType=Rcp", "birbiri"),
         Suffix("All", "hep", "all", f"{_PRONOUN} PronType=Tot", "hep"),
         *(
@@ -273,7 +274,13 @@ STATES: dict[str, list[Suffix]] = {
         Suffix("If", "ise", "if", "kind=auxiliary Mood=Cnd", "i"),
         Suffix("ken", "iken", END, "kind=auxiliary VerbForm=Conv", "i"),
     ],
-    "self": [*_possessives("Number=Plur"), _skip("n_case")],
+    "self": [
+        *(
+            suffix._replace(features=f"{suffix.features} {_person(suffix.name[1:])}")
+            for suffix in _possessives("")
+        ),
+        Suffix("P3sg", "", "n_case", _person("3sg", "[psor]")),
+    ],
     "all": [
         Suffix("P3sg", "si", "n_case", _person("3sg", "[psor]")),
         *_possessives("")[3:5],

@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from transforms.morphology.spelling import fold
+from transforms.morphology.spelling import fold, word_set
 
 _SAMPLE_WORDS = 400
 _MIN_FOREIGN_WORDS = 3
+_ENOUGH_TURKISH_WORDS = 15
 
-_TURKISH_WORDS = frozenset(
-    "bir ve bu için ile çok daha ama gibi kadar sonra olarak olan var yok her diye ki mi mu "
-    "icin cok degil veya bana sana ona onu bunu biz siz evet".split()
+_TURKISH_WORDS = word_set(
+    "bir ve bu için ile çok daha ama gibi kadar sonra olarak olan var yok her diye ki mi mu icin "
+    "cok degil veya bana sana ona onu bunu biz siz evet"
 )
-_FOREIGN_WORDS = frozenset(
-    "the of and to in is it that for as be by this are not or from but had has an i a "
-    "la los las que y del un una por con para se es lo les des est une dans du il di non "
-    "der die das und ist den von zu ein het een van os em um na je yang dan".split()
+_FOREIGN_WORDS = word_set(
+    "the of and to in is it that for as be by this are not or from but had has an i a la los las "
+    "que y del un una por con para se es lo les des est une dans du il di non der die das und ist "
+    "den von zu ein het een van os em um na je yang dan"
 )
 _TURKISH_SIGN = re.compile(
     r"[ığş]|..(?:l[ae]r[iu]|[iuü]yor|[dt][ae]n$|[ae]c[ae]k|m[ae]k$|n[iuü]n$|[iuü]nd[ae]|[dt][iuü]r$"
@@ -41,4 +42,6 @@ def is_plainly_foreign(forms: Iterable[str]) -> bool:
         elif word in _FOREIGN_WORDS or _FOREIGN_SIGN(word):
             foreign += 1
         words += 1
+        if turkish >= max(_ENOUGH_TURKISH_WORDS, foreign):
+            return False
     return foreign >= _MIN_FOREIGN_WORDS and foreign > 3 * turkish and foreign * 4 > words

@@ -22,7 +22,7 @@ _MAX_CHART_CELLS = 60_000
 
 
 def distance_buckets(size: int) -> np.ndarray:
-    """Returns, for each dependent and head, the class of their distance; the diagonal has its own."""
+    """Returns, for each dependent and head, the class of their distance; zero has its own."""
     distance = np.arange(size)[None, :] - np.arange(size)[:, None]
     bucket = np.searchsorted(_DISTANCE_EDGES, np.abs(distance), side="right")
     return np.sign(distance) * bucket + len(_DISTANCE_EDGES)

@@ -2,24 +2,25 @@
 
 import math
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from transforms.morphology.endings import SOUNDS, Ending, Inflection, read_ending, sound_of
-from transforms.morphology.spelling import VOWELS
+from transforms.morphology.spelling import VOWELS, word_set
 
 MAX_READINGS = 4
 # No chain of suffixes is longer, so a token of any length takes constant time.
 _MAX_ENDING = 28
-_MIN_PROBABILITY = 0.002
+_MIN_PROBABILITY = 0.001
 
 # Lemma -> how often it was seen, and its usual part of speech. A verb's key ends in a hyphen.
 Lexicon = dict[str, tuple[int, str]]
 
 _HARDENED = {"b": "p", "c": "ç", "d": "t", "ğ": "k", "g": "k"}
 _FRONTED = {"ı": "i", "u": "ü"}
-_DERIVATIONS = frozenset(
-    "lık lik luk lük cı ci cu cü çı çi çu çü lı li lu lü sız siz suz süz sal sel ca ce ça çe "
-    "cık cik la- le- lan- len- laş- leş- ış- iş- uş- üş- ş- ır- ir- ur- ür- t-".split()
+_DERIVATIONS = word_set(
+    "lık lik luk lük cı ci cu cü çı çi çu çü lı li lu lü sız siz suz süz sal sel ca ce ça çe cık "
+    "cik la- le- lan- len- laş- leş- ış- iş- uş- üş- ş- ır- ir- ur- ür- t-"
 )
 _UNKNOWN = (0, "")
 
@@ -68,7 +69,8 @@ def cut(word: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
             yield from _clipped_verbs(stem, rest)
         if index == 1:
             continue
-        if endings := read_ending("verb", rest, sound):
+        # No verb ends in o, so `biliyor` is no aorist of `biliyo`.
+        if stem[-1] not in "oö" and (endings := read_ending("verb", rest, sound)):
             yield Stem(stem, "verb", ""), endings
             if before_vowel and stem[-1] == "d":
                 yield Stem(stem[:-1] + "t", "verb", "softened"), endings
@@ -81,7 +83,8 @@ def cut(word: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
                     yield Stem(lemma, "noun", change), endings
         elif sound[0] in _FRONTED and sound[1] != "v":
             # Loans such as `saat-i` and `rol-ü` take front vowels.
-            if endings := read_ending("noun", rest, _FRONTED[sound[0]] + sound[1]):
+            endings = read_ending("noun", rest, _FRONTED[sound[0]] + sound[1])
+            if endings:
                 yield Stem(stem, "noun", "fronted"), endings
                 if before_vowel:
                     for lemma, change in _lemmas_before_vowel(stem, "i"):
@@ -151,8 +154,7 @@ def stem_features(stem: Stem, shape: str, lexicon: Lexicon) -> tuple[list[str], 
         f"{kind} -{lemma[-3:]}",
     ]
     for size in (2, 3, 4):
-        base = key[:-size]
-        if key[-size:] in _DERIVATIONS and (base in lexicon or f"{base}-" in lexicon):
+        if key[-size:] in _DERIVATIONS and (key[:-size] in lexicon or f"{key[:-size]}-" in lexicon):
             own.append(f"{kind} derived {size}")
     return own, [f"{kind} new {shape}"]
 
@@ -176,11 +178,30 @@ class WordReader:
         self.lexicon = lexicon
         self.weights = weights
         self.weight_unit = weight_unit
-        self._ending_scores: dict[tuple[str, tuple[str, ...]], int] = {}
+        self._ending_scores: dict[str, int] = {}
+        # The paired features again, by stem and then by suffix, so that no name has to be built.
+        self._paired: dict[str, dict[str, int]] = {}
+        for name, weight in weights.items():
+            stem_feature, _, suffix = name.rpartition("+")
+            self._paired.setdefault(stem_feature, {})[suffix] = weight
 
     def read(self, word: str, shape: str) -> list[Reading]:
         """Returns a folded word's likeliest readings, best first, with one stem an inflection."""
-        weight = self.weights.get
+        scored = self._scored(word, shape)
+        scored.sort(key=itemgetter(0), reverse=True)
+        best: dict[str, tuple[Stem, Ending, float]] = {}
+        total = 0.0
+        for score, stem, ending in scored:
+            odds = math.exp((score - scored[0][0]) * self.weight_unit)
+            if odds < _MIN_PROBABILITY or len(best) == MAX_READINGS:
+                break
+            if ending.inflection.identity not in best:
+                best[ending.inflection.identity] = (stem, ending, odds)
+                total += odds
+        return [Reading(stem, ending, odds / total) for stem, ending, odds in best.values()]
+
+    def _scored(self, word: str, shape: str) -> list[tuple[int, Stem, Ending]]:
+        weight, ending_scores = self.weights.get, self._ending_scores
         scored = []
         for stem, endings in cut(word):
             own, paired = stem_features(stem, shape, self.lexicon)
@@ -188,26 +209,14 @@ class WordReader:
             for feature in own:
                 stem_score += weight(feature, 0)
             for ending in endings:
-                score = stem_score + self._ending_score(ending.inflection)
+                inflection = ending.inflection
+                score = ending_scores.get(inflection.key)
+                if score is None:
+                    score = sum(weight(feature, 0) for feature in ending_features(inflection))
+                    ending_scores[inflection.key] = score
+                first = inflection.suffixes[0] if inflection.suffixes else ""
                 for feature in paired:
-                    score += weight(paired_feature(feature, ending.inflection), 0)
-                scored.append((score, stem, ending))
-        scored.sort(key=lambda entry: -entry[0])
-        best: dict[str, Reading] = {}
-        total = 0.0
-        for score, stem, ending in scored:
-            odds = math.exp((score - scored[0][0]) * self.weight_unit)
-            if odds < _MIN_PROBABILITY or len(best) == MAX_READINGS:
-                break
-            if ending.inflection.identity not in best:
-                best[ending.inflection.identity] = Reading(stem, ending, odds)
-                total += odds
-        return [Reading(stem, ending, odds / total) for stem, ending, odds in best.values()]
-
-    def _ending_score(self, inflection: Inflection) -> int:
-        key = (inflection.kind, inflection.suffixes)
-        score = self._ending_scores.get(key)
-        if score is None:
-            score = sum(self.weights.get(feature, 0) for feature in ending_features(inflection))
-            self._ending_scores[key] = score
-        return score
+                    if by_suffix := self._paired.get(feature):
+                        score += by_suffix.get(first, 0)
+                scored.append((stem_score + score, stem, ending))
+        return scored

@@ -5,18 +5,23 @@ import unicodedata
 VOWELS = "aeıioöuü"
 VOICELESS = "çfhkpsştx"
 
-_BEFORE_LOWERING = str.maketrans('Iİ’ʼ´`"”', "ıi''''''")
-_WITHOUT_CIRCUMFLEX = str.maketrans("âîû", "aiu")
+_APOSTROPHES = str.maketrans(dict.fromkeys('’ʼ´`"”', "'"))
+
+
+def word_set(words: str) -> frozenset[str]:
+    """Returns the words of a list that is written with spaces."""
+    return frozenset(words.split())
 
 
 def lower(text: str) -> str:
     """Returns composed small letters by Turkish rules, with one kind of apostrophe."""
-    return unicodedata.normalize("NFC", text).translate(_BEFORE_LOWERING).lower()
+    small = unicodedata.normalize("NFC", text).replace("I", "ı").replace("İ", "i").lower()
+    return small.replace("ʼ", "'") if small.isalpha() else small.translate(_APOSTROPHES)
 
 
 def fold(text: str) -> str:
     """Returns the spelling that the grammar reads: small letters, without circumflexes."""
-    return lower(text).translate(_WITHOUT_CIRCUMFLEX)
+    return lower(text).replace("â", "a").replace("î", "i").replace("û", "u")
 
 
 def offset_in_form(form: str, folded_offset: int) -> int:
@@ -29,13 +34,3 @@ def offset_in_form(form: str, folded_offset: int) -> int:
         while offset > 0 and unicodedata.combining(form[offset]):
             offset -= 1
     return max(offset, 0)
-
-
-def shape(form: str) -> str:
-    """Names a token's letter case: lower, title, upper, digit or symbol."""
-    first = form[:1]
-    if first.islower():
-        return "lower"
-    if first.isupper():
-        return "upper" if form[1:2].isupper() else "title"
-    return "digit" if first.isdigit() else "lower" if first.isalpha() else "symbol"

@@ -4,16 +4,19 @@ import functools
 import importlib.metadata
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from schemas.document import Document
 from schemas.errors import ProdropError
 from schemas.sentence import Sentence, format_pairs, parse_pairs
 from transforms import storage
+from transforms.morphology.batches import in_batches
 from transforms.morphology.raw_text import set_sentences, stretches
 from transforms.morphology.tokenizer import MAX_SENTENCE_TOKENS, Span
 
+_BATCH_WORDS = 20_000
 _TOKENIZERS = ("tokenize", "mwt")
 _ANNOTATORS = ("pos", "lemma", "depparse")
 
@@ -30,7 +33,7 @@ def stanza_version() -> str:
 
 @functools.cache
 def load_stanza(language: str, folder: str | None) -> "StanzaAnalyzer":
-    """Loads a language's models from a folder, or from stanza's own, downloading what is missing."""
+    """Loads a language's models from a folder, or from stanza's own, which it downloads to."""
     stanza_version()
     import stanza
 
@@ -98,8 +101,12 @@ class StanzaAnalyzer:
         for document, own_sentences, own_splits in zip(documents, sentences, splits, strict=True):
             set_sentences(document, own_sentences, own_splits)
 
-    def analyze(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Returns for each sentence a new one with the analysis. A long one is parsed in pieces."""
+    def analyze(self, documents: Sequence[Sequence[Sentence]]) -> Iterator[Sentence]:
+        """Yields for each sentence a new one with the analysis. A long one is parsed in pieces."""
+        for batch in in_batches(chain.from_iterable(documents), len, _BATCH_WORDS):
+            yield from self._analyze_batch(batch)
+
+    def _analyze_batch(self, sentences: list[Sentence]) -> list[Sentence]:
         pieces = [
             [
                 {"id": number, "text": form}

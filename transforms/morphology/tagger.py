@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from transforms.morphology.batches import in_batches
 from transforms.morphology.endings import Inflection
 from transforms.morphology.model_file import AnalyzerModel
 from transforms.morphology.network import Network, activate
 from transforms.morphology.readings import MAX_READINGS, Reading, WordReader
-from transforms.morphology.spelling import fold, shape
+from transforms.morphology.spelling import fold
 from transforms.morphology.tokenizer import MAX_SENTENCE_TOKENS
 from transforms.morphology.trees import HEAD_FIRST_RELATIONS, to_head_first
 from transforms.morphology.word_features import (
@@ -27,6 +29,10 @@ _MAX_CACHED_FORMS = 100_000
 _MAX_TAGS = 20
 _SCORE_STEPS = 256
 _IMPOSSIBLE = -1e6
+
+
+# A form, and its shape where it stands.
+Word = tuple[str, str]
 
 
 class Parse(NamedTuple):
@@ -53,24 +59,25 @@ class Tagger:
         self._forget()
 
     def _forget(self) -> None:
-        self._inflection_rows: dict[tuple[str, tuple[str, ...]], int] = {}
+        self._inflection_rows: dict[str, int] = {}
         self._tags = np.zeros((0, _MAX_TAGS), np.intp)
         self._upos_masks = np.zeros((0, len(UPOS_TAGS)), np.float32)
         self._tag_vectors = np.zeros((0, len(self._style)), np.float32)
-        self._form_rows: dict[str, int] = {}
+        self._form_rows: dict[Word, int] = {}
         self._readings: list[list[Reading]] = []
         capacity = _MAX_CACHED_FORMS + _BATCH_TOKENS + MAX_SENTENCE_TOKENS
         self._vectors = np.empty((capacity, len(self._style)), np.int16)
         self._inflections = np.empty((capacity, MAX_READINGS), np.int32)
         self._priors = np.empty((capacity, MAX_READINGS), np.float32)
 
-    def parse(self, sentences: Sequence[Sequence[str]]) -> Iterator[Parse]:
+    def parse(self, sentences: Sequence[Sequence[Word]]) -> Iterator[Parse]:
         """Analyses sentences of surface tokens. One over the length limit is parsed in pieces."""
-        pieces = self._parse_pieces(
+        cut = (
             sentence[start : start + MAX_SENTENCE_TOKENS]
             for sentence in sentences
             for start in range(0, len(sentence), MAX_SENTENCE_TOKENS)
         )
+        pieces = chain.from_iterable(map(self._parse_batch, in_batches(cut, len, _BATCH_TOKENS)))
         for sentence in sentences:
             whole = next(pieces) if sentence else Parse([], [], [], [])
             while (done := len(whole.heads)) < len(sentence):
@@ -82,19 +89,7 @@ class Tagger:
                 whole.deprels.extend("parataxis" if d == "root" else d for d in piece.deprels)
             yield whole
 
-    def _parse_pieces(self, pieces: Iterator[Sequence[str]]) -> Iterator[Parse]:
-        batch: list[Sequence[str]] = []
-        size = 0
-        for piece in pieces:
-            batch.append(piece)
-            size += len(piece)
-            if size >= _BATCH_TOKENS:
-                yield from self._parse_batch(batch)
-                batch, size = [], 0
-        if batch:
-            yield from self._parse_batch(batch)
-
-    def _parse_batch(self, sentences: list[Sequence[str]]) -> list[Parse]:
+    def _parse_batch(self, sentences: list[Sequence[Word]]) -> list[Parse]:
         rows = self._rows([form for sentence in sentences for form in sentence])
         lengths = np.array([len(sentence) for sentence in sentences])
         states = self._network.encode(self._vectors[rows].astype(np.float32), lengths)
@@ -127,7 +122,7 @@ class Tagger:
             [UPOS_TAGS[tag] for tag in tags.tolist()],
         )
 
-    def _rows(self, forms: list[str]) -> np.ndarray:
+    def _rows(self, forms: list[Word]) -> np.ndarray:
         """Returns the forms' places in the cache, after adding the new ones."""
         if len(self._readings) > _MAX_CACHED_FORMS:
             self._forget()
@@ -135,14 +130,14 @@ class Tagger:
             self._add_forms(new)
         return np.array([self._form_rows[form] for form in forms])
 
-    def _add_forms(self, forms: list[str]) -> None:
+    def _add_forms(self, forms: list[Word]) -> None:
         first = len(self._readings)
         features: list[int] = []
         weights: list[int] = []
         starts, inflections, reading_weights, priors = [], [], [], []
         new_inflections: list[Inflection] = []
         for form in forms:
-            word, letter_case = fold(form), shape(form)
+            word, letter_case = fold(form[0]), form[1]
             readings = self._reader.read(word, letter_case)
             self._form_rows[form] = len(self._readings)
             self._readings.append(readings)
@@ -152,7 +147,7 @@ class Tagger:
             weights += named.values()
             for reading in readings:
                 inflection = reading.ending.inflection
-                key = (inflection.identity, inflection.suffixes)
+                key = inflection.key
                 if key not in self._inflection_rows:
                     self._inflection_rows[key] = len(self._inflection_rows)
                     new_inflections.append(inflection)

@@ -12,21 +12,23 @@ after `MAX_SENTENCE_TOKENS` tokens.
 import re
 from collections.abc import Iterator
 
+from transforms.morphology.spelling import word_set
+
 Span = tuple[int, int]
 
 MAX_SENTENCE_TOKENS = 120
 
 # Titles stand before a name, so they never end a sentence. Other abbreviations may.
-_TITLES = (
+_TITLES = word_set(
     "Alb Arş Av Bkz Bn Bnb Doç Dr Dt Ecz Gen Gör Hz Korg Mr Mrs Ms Müh Op Org Ord Öğr Prof Sn St "
     "Tuğg Tümg Uzm Yrd Yzb bkz krş örn"
-).split()
-_ABBREVIATIONS = (
+)
+_ABBREVIATIONS = word_set(
     "Apt Blv Bul Cad Co Corp Inc Jr Ltd Mah No Sok Şti Tel Tic age çev dk haz sf vb vd vs yy"
-).split()
+)
 # These are also words that end sentences: `Gör.`, `Bul.`
 _ALSO_WORDS = {"Av", "Bul", "Gen", "Gör", "Sok", "Tel", "haz"}
-_SHORTENED = "|".join(sorted({*_TITLES, *_ABBREVIATIONS} - _ALSO_WORDS))
+_SHORTENED = "|".join(sorted((_TITLES | _ABBREVIATIONS) - _ALSO_WORDS))
 
 _MARK = "\u0300-\u036f\u00ad\u200c"
 _LETTER = rf"[\w{_MARK}]"

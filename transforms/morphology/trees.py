@@ -1,7 +1,7 @@
 """Finds the best dependency trees, and turns them to UD's head direction.
 
-Turkish marks a phrase's role on its last word, so the network learns trees in which that word is the
-head, even of a coordination, a name or a light-verb phrase. UD heads these by their first word.
+Turkish marks a phrase's role on its last word, so the network learns trees in which that word is
+the head, even of a coordination, a name or a light-verb phrase. UD heads these by their first word.
 Heads count from 1, and 0 is the root.
 """
 

@@ -6,7 +6,10 @@ from transforms.morphology.readings import Lexicon, Reading
 # Features weigh a whole number of these parts, so that sums are exact.
 FULL_WEIGHT = 16
 
-UPOS_TAGS = "NOUN PROPN ADJ ADV NUM DET PRON VERB AUX ADP CCONJ SCONJ PART INTJ PUNCT SYM X".split()
+UPOS_TAGS = (
+    *("NOUN", "PROPN", "ADJ", "ADV", "NUM", "DET", "PRON", "VERB", "AUX"),
+    *("ADP", "CCONJ", "SCONJ", "PART", "INTJ", "PUNCT", "SYM", "X"),
+)
 _INFLECTING = ("NOUN", "PROPN", "ADJ", "NUM", "PRON")
 
 
@@ -54,7 +57,8 @@ def possible_upos(inflection: Inflection) -> tuple[str, ...]:
     if inflection.kind == "auxiliary":
         return ("AUX",)
     if inflection.kind == "pronoun":
-        demonstrative = inflection.suffixes == ("PronNom",) and inflection.features["Person"] == "3"
+        is_bare = inflection.suffixes in (("PronNom",), ("Other",))
+        demonstrative = is_bare and inflection.features["Person"] == "3"
         return ("PRON", "DET") if demonstrative else ("PRON",)
     if not inflection.suffixes:
         return tuple(tag for tag in UPOS_TAGS if tag not in ("VERB", "AUX"))

@@ -9,6 +9,7 @@ from transforms.morphology.trees import HEAD_FIRST_RELATIONS, to_head_last
 _KEPT_SUBTYPES = ("nmod:poss", "compound:lvc", "advmod:emph", "aux:q")
 _LIGHT_VERBS = ("et", "ol", "edil", "kıl", "eyle")
 _SPEECH_VERBS = ("de", "söyle", "sor", "diye")
+_EMPHATICS = ("de", "da", "bile", "dahi")
 _NOUNS = ("NOUN", "PROPN", "PRON")
 
 
@@ -36,12 +37,11 @@ def _relation(deprel: str, token: Token, word: Reading, head: Reading, distance:
     own, governing = word.ending.inflection, head.ending.inflection
     case = own.features.get("Case", "")
     under_verb = governing.kind == "verb"
-    if own.kind == "auxiliary" and deprel in ("aux", "cop", "discourse", "advmod"):
-        if word.stem.lemma != "i":
-            return "aux:q" if word.stem.lemma == "mi" else "cop"
-    if deprel in ("advmod", "cc", "discourse") and distance < 0:
-        if word.stem.lemma in ("de", "da", "bile", "dahi"):
-            return "advmod:emph"
+    is_particle = own.kind == "auxiliary" and word.stem.lemma != "i"
+    if is_particle and deprel in ("aux", "cop", "discourse", "advmod"):
+        return "aux:q" if word.stem.lemma == "mi" else "cop"
+    if deprel in ("advmod", "cc", "discourse") and distance < 0 and word.stem.lemma in _EMPHATICS:
+        return "advmod:emph"
     if deprel == "parataxis" and distance > 0 and token.label.coarse:
         return "ccomp" if head.stem.lemma in _SPEECH_VERBS else "conj"
     if deprel in ("compound", "compound:lvc") and under_verb and own.kind != "verb":

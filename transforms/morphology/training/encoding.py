@@ -9,7 +9,7 @@ import numpy as np
 from transforms.morphology.readings import MAX_READINGS, Lexicon, Reading
 from transforms.morphology.training.conventions import harmonized_tree
 from transforms.morphology.training.gold import Example, best_matches
-from transforms.morphology.training.word_model import Observation, observe
+from transforms.morphology.training.word_model import Observation, observe, selected_reading
 from transforms.morphology.word_features import (
     FULL_WEIGHT,
     UPOS_TAGS,
@@ -55,7 +55,7 @@ def encode(
         seen: best_matches(seen.label, [(r.stem, r.ending.inflection) for r in readings[seen]])
         for seen in counts
     }
-    chosen = {seen: readings[seen][matches[seen].index(True)] for seen in counts}
+    chosen = {seen: selected_reading(seen.label, readings[seen]) for seen in counts}
     lexical = {}
     for seen in counts:
         # As in the word model, a stem that is seen only here counts as unknown.

@@ -5,7 +5,7 @@ it least, and training asks only that the model prefers one of those.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemas.sentence import parse_pairs
 from transforms.morphology.endings import Inflection
@@ -14,7 +14,9 @@ from transforms.morphology.readings import Stem
 from transforms.morphology.spelling import fold
 from transforms.morphology.zero_tags import person_of
 
-_NON_FINITE = ("Part", "Vnoun", "Conv")
+NON_FINITE = ("Part", "Vnoun", "Conv")
+# Less than a true lemma is worth, or a slip in the person would make up a stem to excuse it.
+_WRONG_PERSON = 1.5
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Label:
     polarity: str
     # From a treebank that leaves non-finite forms unanalysed, and whose P2sg is often a slip.
     coarse: bool = False
+    # Well-attested stems that explain every use of this lemma: `el` for `elim`.
+    rivals: frozenset[str] = frozenset()
 
 
 @dataclass
@@ -41,6 +45,7 @@ class Token:
     label: Label
     head: int
     deprel: str
+    shape: str
 
 
 @dataclass
@@ -79,31 +84,23 @@ def label_of(lemma: str, words: Sequence[tuple[str, str]], deprel: str) -> Label
     )
 
 
-def mark_coarse_styles(examples: list[Example]) -> None:
-    """Flags the labels of treebanks that have verbs but hardly any participles."""
-    for style in {example.style for example in examples}:
-        tokens = [t for example in examples if example.style == style for t in example.tokens]
-        finite = sum(token.label.verb_form == "Fin" for token in tokens)
-        non_finite = sum(token.label.verb_form in _NON_FINITE for token in tokens)
-        if non_finite * 10 < finite:
-            for token in tokens:
-                token.label = replace(token.label, coarse=True)
-
-
 def best_matches(label: Label, readings: Sequence[tuple[Stem, Inflection]]) -> list[bool]:
     """Says which readings contradict the label least."""
     scores = [
-        _lemma_fit(label, stem) + _inflection_fit(label, inflection)
+        _lemma_fit(label, stem, inflection) + _inflection_fit(label, stem, inflection)
         for stem, inflection in readings
     ]
     best = max(scores)
     return [score == best for score in scores]
 
 
-def _lemma_fit(label: Label, stem: Stem) -> int:
+def _lemma_fit(label: Label, stem: Stem, inflection: Inflection) -> int:
     # The grammar's list of pronouns and particles is surer than any treebank's.
     listed = 5 if stem.kind in ("pronoun", "auxiliary") else 0
-    if stem.lemma == label.lemma:
+    if stem.lemma == label.lemma or stem.key in label.rivals:
+        return listed + 4
+    # `üzeri` and `biri` are lemmas with the possessive on.
+    if label.possessive and inflection.possessive == "P3sg" and label.lemma[:-1] == stem.lemma:
         return listed + 4
     # Some treebanks give the root of a derived word, and some keep a suffix on the lemma.
     if stem.lemma.startswith(label.lemma):
@@ -111,25 +108,45 @@ def _lemma_fit(label: Label, stem: Stem) -> int:
     return listed + (1 if label.lemma.startswith(stem.lemma) and len(stem.lemma) > 1 else 0)
 
 
-def _inflection_fit(label: Label, inflection: Inflection) -> int:
+def _possessive_penalty(label: Label, stem: Stem, inflection: Inflection) -> float:
+    given, read = label.possessive, inflection.possessive
+    features = inflection.features
+    if label.coarse and given == "P2sg":
+        if read == "P2sg" and stem.lemma.endswith(("ı", "i", "u", "ü")):
+            return 0.5
+        return 0 if read or features.get("Case") == "Gen" else 4
+    if label.coarse and features.get("VerbForm") == "Part" and given[:2] in ("", "P3"):
+        # `geldikleri` is nearly always "that they came".
+        if "plural" in features and read == "P3sg":
+            return 1
+        if read == "P3pl":
+            return 0
+    if given == read or inflection.kind == "pronoun":
+        return 0
+    if given:
+        return _WRONG_PERSON if read else 4
+    if not label.case and (inflection.kind == "verb" or "relative" in features):
+        return 0
+    if label.coarse and (inflection.kind == "verb" or stem.key in label.rivals):
+        return 0
+    # The n of `karşısında` proves a possessive, though the label may have missed it.
+    return 1 if read[:2] == "P3" and features["Case"] in ("Acc", "Dat", "Loc", "Abl") else 4
+
+
+def _inflection_fit(label: Label, stem: Stem, inflection: Inflection) -> float:
     features = inflection.features
     verbal = inflection.kind == "verb"
     verb_form = features.get("VerbForm", "")
     case = features.get("Case", "")
     doubtful = label.coarse and label.possessive == "P2sg"
-    penalty = 0
-    if doubtful:
-        penalty += 0 if inflection.possessive or case == "Gen" else 4
-    elif label.possessive != inflection.possessive:
-        unstated = not label.possessive and verbal and (label.coarse or not label.case)
-        penalty += 0 if unstated else 3 if label.possessive and inflection.possessive else 4
+    penalty = _possessive_penalty(label, stem, inflection)
     if label.agreement != inflection.agreement:
-        penalty += 3 if label.agreement and inflection.agreement else 5
+        penalty += _WRONG_PERSON if label.agreement and inflection.agreement else 5
     if label.case and label.case != (case or "Nom"):
         penalty += 0 if (doubtful and case == "Gen") or inflection.agreement else 3
     elif not label.case and case not in ("", "Nom") and not verbal and not label.agreement:
-        penalty += 1
-    if label.verb_form in _NON_FINITE and label.verb_form != verb_form:
+        penalty += stem.key not in label.rivals
+    if label.verb_form in NON_FINITE and label.verb_form != verb_form:
         penalty += 1
     if label.number and not label.agreement and label.possessive != "P3pl":
         penalty += label.number != features.get("Number", "Sing")

@@ -3,12 +3,14 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from schemas.document import Document
 from schemas.sentence import Sentence
+from transforms.morphology.capitals import names_in, shapes
 from transforms.morphology.tokenizer import MAX_SENTENCE_TOKENS
-from transforms.morphology.training.gold import Example, Token, label_of, mark_coarse_styles
+from transforms.morphology.training.doubts import mark_doubts
+from transforms.morphology.training.gold import Example, Token, label_of
 
 
 def style_of(path: str) -> str:
@@ -20,6 +22,7 @@ def examples_of(documents: Iterable[Document], skipped: Counter[str]) -> list[Ex
     """Returns the sentences that can be learned from, and counts the others by reason."""
     examples = []
     for document in documents:
+        names = names_in(sentence.forms for sentence in document.sentences)
         for sentence in document.sentences:
             if "_" in sentence.upos:
                 skipped["without parts of speech"] += 1
@@ -28,8 +31,8 @@ def examples_of(documents: Iterable[Document], skipped: Counter[str]) -> list[Ex
             elif len(sentence) > MAX_SENTENCE_TOKENS:
                 skipped[f"of more than {MAX_SENTENCE_TOKENS} words"] += 1
             else:
-                examples.append(Example(surface_tokens(sentence), style_of(document.source)))
-    mark_coarse_styles(examples)
+                examples.append(Example(surface_tokens(sentence, names), style_of(document.source)))
+    mark_doubts(examples)
     return examples
 
 
@@ -43,18 +46,21 @@ def _is_tree(heads: list[int | None]) -> bool:
     return heads.count(0) == 1 and len(reached) > len(heads)
 
 
-def surface_tokens(sentence: Sentence) -> list[Token]:
+def surface_tokens(sentence: Sentence, names: Container[str] = ()) -> list[Token]:
     """Merges the words of each multiword token. It takes the head of its topmost word."""
     spans = list(sentence.tokens())
     token_of: dict[int | None, int] = {0: 0}
     for number, span in enumerate(spans, 1):
         token_of |= dict.fromkeys(range(span.first, span.last + 1), number)
     tokens = []
-    for number, span in enumerate(spans, 1):
+    token_shapes = shapes([span.form for span in spans], names)
+    for number, (span, shape) in enumerate(zip(spans, token_shapes, strict=True), 1):
         words = range(span.first - 1, span.last)
         outward = [word for word in words if token_of[sentence.heads[word]] != number]
         top = min(outward, key=lambda word: sentence.heads[word] != 0)
         tags = [(sentence.upos[word], sentence.feats[word]) for word in words]
         label = label_of(sentence.lemmas[words[0]], tags, sentence.deprels[top])
-        tokens.append(Token(span.form, label, token_of[sentence.heads[top]], sentence.deprels[top]))
+        tokens.append(
+            Token(span.form, label, token_of[sentence.heads[top]], sentence.deprels[top], shape)
+        )
     return tokens

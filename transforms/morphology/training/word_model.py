@@ -19,7 +19,7 @@ from transforms.morphology.readings import (
     paired_feature,
     stem_features,
 )
-from transforms.morphology.spelling import fold, shape
+from transforms.morphology.spelling import fold
 from transforms.morphology.training.gold import Label, Token, best_matches
 
 _WEIGHT_UNIT = 1 / 64
@@ -38,7 +38,13 @@ class Observation(NamedTuple):
 
 def observe(token: Token) -> Observation:
     """Returns what the word model sees of a token."""
-    return Observation(fold(token.form), shape(token.form), token.label)
+    return Observation(fold(token.form), token.shape, token.label)
+
+
+def selected_reading(label: Label, readings: list[Reading]) -> Reading:
+    """Returns the likeliest of the readings that fit a label best."""
+    matches = best_matches(label, [(each.stem, each.ending.inflection) for each in readings])
+    return readings[matches.index(True)]
 
 
 class _Choice(NamedTuple):
@@ -59,7 +65,11 @@ def train_word_model(
         seen: stem
         for seen, choice in choices.items()
         for (stem, _), match in zip(choice.readings, choice.matches, strict=True)
-        if match and stem.lemma == seen.label.lemma
+        if match
+        and (
+            stem.key in seen.label.rivals
+            or (stem.lemma == seen.label.lemma and not seen.label.rivals)
+        )
     }
     # The second round knows the derived stems, which the first had to guess.
     for _ in range(_ROUNDS):
