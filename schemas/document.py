@@ -113,6 +113,8 @@ class Document:
     split: str | None = None
     file: str = field(default="", compare=False)
     line: int | None = field(default=None, compare=False)
+    # A format's own note of what it read, by which its writer can tell that nothing changed.
+    as_read: object = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {self.word_count} words, {len(self.mentions)} mentions>"

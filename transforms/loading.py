@@ -50,8 +50,8 @@ def load_piece(
         if isinstance(item, Document):
             item.source = names.get(item.source, item.source)
         yield item
-    counts.update({f"repaired/{kind}": count for kind, count in source.repairs.items()})
-    counts.update({f"lost/reading/{kind}": count for kind, count in source.losses.items()})
+    counts.update({f"repaired/{kind}": count for kind, count in (+source.repairs).items()})
+    counts.update({f"lost/reading/{kind}": count for kind, count in (+source.losses).items()})
 
 
 @cache

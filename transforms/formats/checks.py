@@ -23,7 +23,7 @@ def check_document(document: Document, repairs: Counter[str]) -> None:
         if not (0 <= mention.sentence < len(lengths) and 0 <= last <= lengths[mention.sentence]):
             raise _out_of_range(document, mention, last)
         # Two unplaced zeros of unknown kind on one word may well be two different pronouns.
-        identity = key if mention.words else (*key, mention.owner, mention.tag)
+        identity = key if mention.words else (*key, mention.owner, mention.tag, mention.role)
         if identity in seen and (mention.words or mention.empty_nodes or mention.tag != "Pro"):
             document.repeats.append(mention)
             repairs["the same mention twice"] += 1
@@ -52,6 +52,9 @@ def _check_sentence(sentence: Sentence) -> None:
             f"a sentence of {length:,} words is past the limit of {MAX_SENTENCE_WORDS:,}",
             sentence.line_of(1),
         )
+    heads = set(filter(None, sentence.heads))
+    if not heads or (min(heads) >= 0 and max(heads) <= length):
+        return
     for word, head in enumerate(sentence.heads, 1):
         if head is not None and not 0 <= head <= length:
             raise FormatError(

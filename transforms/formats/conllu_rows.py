@@ -7,8 +7,8 @@ Spaces at the end of a row, stray blank lines and a missing blank line are repai
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from schemas.errors import FormatError, excerpt
 from schemas.limits import MAX_SENTENCE_WORDS
@@ -17,128 +17,150 @@ from schemas.sentence import EmptyNode, Multiword, Sentence
 _NUMBERS = [str(number) for number in range(MAX_SENTENCE_WORDS + 2)]
 _HEADS: dict[str, int | None] = {"_": None} | {text: int(text) for text in _NUMBERS}
 _HEAD_TEXTS = {head: text for text, head in _HEADS.items()}
-_FIRST_ID = re.compile(r"(1|0\.1|1-\d+)\t")
-_PARENT = re.compile(r"(\d{1,9})(?:\.(\d{1,9}))?(?::|$)")
+_WORD_IDS = ["\n" + text for text in _NUMBERS[1:]]
+_IS_WORD_ID = frozenset(_WORD_IDS)
+_COMMENTS = re.compile(r"(?:#.*\n)+").match
+_FIRST_ID = re.compile(r"(1|0\.1|1-\d+)\t").match
+_PARENT = re.compile(r"(\d{1,9})(?:\.(\d{1,9}))?(?::|$)").match
 
 # A sentence, and the line of each of its empty nodes.
 ParsedSentence = tuple[Sentence, list[int]]
+# A sentence's comments, its rows, and the line of each row.
+_Block = tuple[list[str], str, Sequence[int]]
 
 
-class _Block:
-    """The lines of one sentence, as they are gathered."""
+def parse_sentences(text: str, first_line: int, repairs: Counter[str]) -> list[ParsedSentence]:
+    """Parses the sentences of one document."""
+    # A clean document, as nearly all are, is cut up by a few calls a sentence and none a line.
+    if text.endswith("\n\n"):
+        with suppress(FormatError):
+            return [_sentence(*block) for block in _clean_blocks(text, first_line)]
+    return [_sentence(*block) for block in _repaired_blocks(text, first_line, repairs)]
 
-    def __init__(self) -> None:
-        self.comments: list[str] = []
-        self.rows: list[list[Any]] = []  # ten cells, then the line number
-        self.multiwords: list[Multiword] = []
-        self.empty_nodes: list[EmptyNode] = []
-        self.empty_lines: list[int] = []
 
-    def add_special_row(self, cells: list[str], line: int) -> None:
-        """Takes a multiword token or an empty node, the only rows that are not the next word."""
-        if len(cells) != 10:
-            raise FormatError(
-                f"expected 10 tab-separated columns, found {len(cells)}: {excerpt(cells[0])}", line
-            )
-        done = len(self.rows)
-        first, _, last = cells[0].partition("-")
-        previous = self.empty_nodes[-1].id if self.empty_nodes else (0, 0)
-        index = previous[1] + 1 if previous[0] == done else 1
-        inside_token = bool(self.multiwords) and self.multiwords[-1].last > done
-        if first == _NUMBERS[done + 1] and (_HEADS.get(last) or 0) > done and not inside_token:
-            columns = "\t".join(cells[2:9])
-            self.multiwords.append(Multiword(done + 1, int(last), cells[1], cells[9], columns))
-        elif cells[0] == f"{done}.{index}" and len(self.empty_nodes) < MAX_SENTENCE_WORDS:
-            self.empty_nodes.append(EmptyNode((done, index), *cells[1:]))
-            self.empty_lines.append(line)
-        elif max(done, len(self.empty_nodes)) >= MAX_SENTENCE_WORDS:
-            raise FormatError(f"a sentence is past the limit of {MAX_SENTENCE_WORDS:,} words", line)
-        else:
-            raise FormatError(f"expected word {done + 1}, found the id {excerpt(cells[0])}", line)
+def _clean_blocks(text: str, line: int) -> Iterator[_Block]:
+    for block in text[:-2].split("\n\n"):
+        match = _COMMENTS(block)
+        comments = match[0] if match else ""
+        rows = block[len(comments) :]
+        line += comments.count("\n")
+        lines = range(line, line + rows.count("\n") + 1)
+        if "\t\n" in comments:
+            raise FormatError("a comment ends in tabs", line)
+        yield comments.split("\n")[:-1], rows, lines
+        line = lines.stop + 1
 
-    def finish(self, line: int) -> ParsedSentence:
-        if not self.rows:
-            raise FormatError("the sentence ends before its first word; is the file cut off?", line)
-        _, forms, lemmas, upos, xpos, feats, heads, deprels, deps, misc, lines = map(
-            list, zip(*self.rows, strict=True)
-        )
-        try:
-            numbers = list(map(_HEADS.__getitem__, heads))
-        except KeyError as error:
-            reason = f"head {excerpt(error.args[0])} is out of range or no word's id"
-            raise FormatError(reason, lines[heads.index(error.args[0])]) from None
-        if "" in forms:
-            raise FormatError("the FORM column is empty", lines[forms.index("")])
-        if self.multiwords and self.multiwords[-1].last > len(forms):
-            raise FormatError("the sentence ends inside a multiword token", lines[-1])
-        for node, node_line in zip(self.empty_nodes, self.empty_lines, strict=True):
-            self._check_parents(node, node_line)
-        sentence = Sentence(forms, lemmas, upos, xpos, feats, numbers, deprels, deps, misc)
-        sentence.comments, sentence.lines = self.comments, lines
-        sentence.multiwords, sentence.empty_nodes = self.multiwords, self.empty_nodes
-        return sentence, self.empty_lines
 
-    def _check_parents(self, node: EmptyNode, line: int) -> None:
+def _repaired_blocks(text: str, first_line: int, repairs: Counter[str]) -> Iterator[_Block]:
+    comments: list[str] = []
+    rows: list[str] = []
+    lines: list[int] = []
+    blanks, number = 0, first_line
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), first_line):
+        row = line.rstrip(" \t")
+        if not row:
+            blanks += 1
+            continue
+        is_under_way = blanks or (rows and not rows[-1].startswith(("0.", "1-")))
+        if rows and (row[0] == "#" or (is_under_way and _FIRST_ID(row))):
+            yield comments, "\n".join(rows), lines
+            comments, rows, lines = [], [], []
+            repairs["missing blank line between sentences"] += not blanks
+            blanks = max(blanks - 1, 0)
+        repairs["stray blank line"] += blanks
+        blanks = 0
+        if row[0] == "#":
+            comments.append(line.rstrip("\t"))
+            continue
+        repairs["white space at the end of a row"] += row != line
+        if (found := row.count("\t") + 1) != 10:
+            is_last = not text.endswith("\n") and number == first_line + text.count("\n")
+            fault = "the file ends inside a row: " if is_last and found < 10 else ""
+            reason = f"{fault}expected 10 tab-separated columns, found {found} in {excerpt(row)}"
+            raise FormatError(reason, number)
+        rows.append(row)
+        lines.append(number)
+    if not rows:
+        raise FormatError("the sentence ends before its first word; is the file cut off?", number)
+    yield comments, "\n".join(rows), lines
+    repairs["stray blank line" if blanks else "missing last blank line"] += abs(blanks - 1)
+
+
+def _sentence(comments: list[str], rows: str, lines: Sequence[int]) -> ParsedSentence:
+    if len(lines) > MAX_SENTENCE_WORDS:
+        raise FormatError(f"a sentence is past the limit of {MAX_SENTENCE_WORDS:,} words", lines[0])
+    # Each id keeps the line break before it, which proves that every row has its ten cells.
+    cells = ("\n" + rows.replace("\n", "\t\n")).split("\t")
+    if len(cells) != 10 * len(lines):
+        raise FormatError("expected 10 tab-separated columns", lines[0])
+    multiwords: list[Multiword] = []
+    empty_nodes: list[EmptyNode] = []
+    empty_lines: list[int] = []
+    ids = cells[::10]
+    if ids != _WORD_IDS[: len(ids)]:
+        lines = list(lines)
+        for moved, row in enumerate([n for n, each in enumerate(ids) if each not in _IS_WORD_ID]):
+            done = row - moved
+            line = lines.pop(done)
+            if _add_node(cells[10 * done : 10 * done + 10], done, line, multiwords, empty_nodes):
+                empty_lines.append(line)
+            del cells[10 * done : 10 * done + 10]
+        if not lines:
+            raise FormatError("the sentence ends before its first word", line)
+        if (ids := cells[::10]) != _WORD_IDS[: len(ids)]:
+            done = next(n for n, each in enumerate(ids) if each != _WORD_IDS[n])
+            raise _wrong_id(ids[done], done, lines[done])
+        _check_nodes(multiwords, empty_nodes, empty_lines, lines)
+    forms, misc = cells[1::10], cells[9::10]
+    try:
+        heads = list(map(_HEADS.__getitem__, cells[6::10]))
+    except KeyError as error:
+        reason = f"head {excerpt(error.args[0])} is out of range or no word's id"
+        raise FormatError(reason, lines[cells[6::10].index(error.args[0])]) from None
+    if "" in forms:
+        raise FormatError("the FORM column is empty", lines[forms.index("")])
+    if "" in misc or (" " in rows and (" \n" in rows or rows[-1] == " ")):
+        raise FormatError("a row ends in white space", lines[0])
+    tags = (cells[2::10], cells[3::10], cells[4::10], cells[5::10])
+    tree = (heads, cells[7::10], cells[8::10])
+    sentence = Sentence(forms, *tags, *tree, misc, comments, multiwords, empty_nodes, [], lines)
+    return sentence, empty_lines
+
+
+def _wrong_id(found: str, done: int, line: int) -> FormatError:
+    return FormatError(f"expected word {done + 1}, found the id {excerpt(found.strip())}", line)
+
+
+def _add_node(
+    cells: list[str], done: int, line: int, multiwords: list[Multiword], nodes: list[EmptyNode]
+) -> bool:
+    """Takes a row that is no word, after `done` words, and says whether it is an empty node."""
+    first, _, last = cells[0].partition("-")
+    is_free = not multiwords or multiwords[-1].last <= done
+    if first == _WORD_IDS[done] and (_HEADS.get(last) or 0) > done and is_free:
+        multiwords.append(Multiword(done + 1, int(last), cells[1], cells[9], "\t".join(cells[2:9])))
+        return False
+    index = nodes[-1].id[1] + 1 if nodes and nodes[-1].id[0] == done else 1
+    if cells[0] != f"\n{done}.{index}":
+        raise _wrong_id(cells[0], done, line)
+    nodes.append(EmptyNode((done, index), *cells[1:]))
+    return True
+
+
+def _check_nodes(
+    multiwords: list[Multiword], nodes: list[EmptyNode], node_lines: list[int], lines: list[int]
+) -> None:
+    if multiwords and multiwords[-1].last > len(lines):
+        raise FormatError("the sentence ends inside a multiword token", lines[-1])
+    for node, line in zip(nodes, node_lines, strict=True):
         for dependency in node.deps.split("|") if node.deps != "_" else ():
-            parent = _PARENT.match(dependency)
-            if not parent or int(parent[1]) > len(self.rows):
+            parent = _PARENT(dependency)
+            if not parent or int(parent[1]) > len(lines):
                 raise FormatError(
                     f"the owner in {excerpt(dependency)} is out of range: "
-                    f"the sentence has {len(self.rows)} words",
+                    f"the sentence has {len(lines)} words",
                     line,
                 )
-
-
-def parse_sentences(text: str, first_line: int, repairs: Counter[str]) -> Iterator[ParsedSentence]:
-    """Parses the sentences of one document."""
-    block = _Block()
-    rows = block.rows
-    blank_lines = 0
-    lines = text.split("\n")
-    if not lines[-1]:
-        lines.pop()
-    number = first_line
-    for number, line in enumerate(lines, first_line):
-        row = line.rstrip(" \t")
-        cells: list[Any] = row.split("\t")
-        # Nearly every line is the next word, so that case is tried first and costs least.
-        if cells[0] == _NUMBERS[len(rows) + 1] and len(cells) == 10 and row is line:
-            if not blank_lines and len(rows) < MAX_SENTENCE_WORDS:
-                cells.append(number)
-                rows.append(cells)
-                continue
-        if not row:
-            blank_lines += 1
-            continue
-        is_comment = row[0] == "#"
-        if rows and (is_comment or _FIRST_ID.match(row)):
-            if not blank_lines and not (is_comment or cells[0] == "1"):
-                block.add_special_row(cells, number)
-            yield block.finish(number)
-            block = _Block()
-            rows = block.rows
-            if not blank_lines:
-                repairs["missing blank line between sentences"] += 1
-            blank_lines = max(blank_lines - 1, 0)
-        if blank_lines:
-            repairs["stray blank line"] += blank_lines
-            blank_lines = 0
-        if is_comment:
-            block.comments.append(line.rstrip("\t"))
-            continue
-        if row is not line:
-            repairs["white space at the end of a row"] += 1
-        if len(cells) == 10 and cells[0] == _NUMBERS[len(rows) + 1] != _NUMBERS[-1]:
-            rows.append([*cells, number])
-        elif len(cells) < 10 and number - first_line == len(lines) - 1 and text[-1] != "\n":
-            raise FormatError(f"the file ends inside a row: {excerpt(row)}", number)
-        else:
-            block.add_special_row(cells, number)
-    if not blank_lines:
-        repairs["missing last blank line"] += 1
-    elif blank_lines > 1:
-        repairs["stray blank line"] += blank_lines - 1
-    yield block.finish(number)
 
 
 def format_sentence(sentence: Sentence) -> str:

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
+from operator import attrgetter
 
 from schemas.document import Document, Mention
 from schemas.errors import FormatError, Reject, excerpt
@@ -31,6 +32,7 @@ _NEWDOC = re.compile(r"# ?newdoc\b(?: +id *=(.*))?")
 _NEWDOC_BYTES = re.compile(rb"# ?newdoc\b")
 _DECLARATION = re.compile(r"global\.Entity ?= *(\S+)")
 _TITLE = re.compile(r"(?:[^#\d\s][^\t\n]*\t*\n\s*){1,3}(?=#|1[-\t])")
+_written_facts = attrgetter(*(set(Mention.__slots__) - {"tag", "attributes"}))
 _KEEPS = KINDS.keys() - {
     "character offsets",
     "turn bounds",
@@ -95,15 +97,27 @@ def _declared_fields(text: str) -> tuple[str, ...] | None:
 
 
 def _fill(document: Document, text: str, line: int, repairs: Counter[str]) -> None:
-    parsed = list(parse_sentences(text, line, repairs))
+    parsed = parse_sentences(text, line, repairs)
     document.sentences = [sentence for sentence, _ in parsed]
     _check_ending(document.sentences[-1], ends_in_newline=text.endswith("\n"))
     if "Entity=" in text or "<" in text:
         fields = document.entity_fields or _DEFAULT_FIELDS
         for index, (sentence, empty_lines) in enumerate(parsed):
             document.mentions += read_mentions(sentence, index, empty_lines, fields)
+    document.as_read = _coreference(document)
     first = document.sentences[0]
     document.analyzer, document.ranker = first.comment("analyzer"), first.comment("ranker")
+
+
+def _coreference(document: Document) -> list[object]:
+    """Copies all that `write_mentions` looks at. While it is unchanged, MISC is right already."""
+    mentions, sentences = document.mentions, document.sentences
+    return [
+        document.entity_fields,
+        list(map(_written_facts, mentions)),
+        [mention.attributes.copy() for mention in mentions],
+        [(sentence.misc.copy(), sentence.empty_nodes.copy()) for sentence in sentences],
+    ]
 
 
 def _check_ending(last: Sentence, *, ends_in_newline: bool) -> None:
@@ -129,6 +143,8 @@ def write(document: Document, losses: Counter[str]) -> str:
     )
     fields = document.entity_fields or _DEFAULT_FIELDS
     entity_id = _entity_namer(document) if is_foreign else str
+    if not needs_completing and document.as_read == _coreference(document):
+        return "".join(map(format_sentence, document.sentences))
     texts = []
     for index, mentions in enumerate(document.mentions_by_sentence()):
         sentence, mentions = place_zeros(document.sentences[index], mentions)
