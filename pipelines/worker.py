@@ -7,13 +7,12 @@ import sys
 import threading
 from contextlib import redirect_stderr
 
-from pipelines.process import favour_throughput
+from pipelines.process import favour_throughput, hide_libraries
 
 
 def _exit_with_launcher() -> None:
-    while os.read(
-        sys.stdin.fileno(), 1
-    ):  # The pipe closes when the launcher ends, however it does.
+    # The pipe closes when the launcher ends, however it does.
+    while os.read(sys.stdin.fileno(), 1):
         pass
     os._exit(1)
 
@@ -22,6 +21,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the launcher's to handle.
     logging.disable(logging.CRITICAL)  # A failure reaches the launcher as the bundle's result.
     favour_throughput()
+    hide_libraries(sys.argv[1:])
     options = sys.stdin.buffer.readline().decode()
     threading.Thread(target=_exit_with_launcher, daemon=True).start()
     from apache_beam.runners.worker.sdk_worker_main import create_harness

@@ -9,7 +9,9 @@ starts. A mention of a single empty node is a zero, unless that node is ellipsis
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from schemas.document import Mention
 from schemas.errors import FormatError, excerpt
@@ -18,10 +20,11 @@ from transforms.formats.brackets import OpenBrackets, Span, bracket_chunks, runs
 from transforms.formats.corefud_facts import HAS_FACTS, has_facts, read_facts, write_facts
 from transforms.formats.zeros import owner_of
 
-_CHUNKS = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)|(.)").findall
+_ENTITY_ITEMS = re.compile(r"(?<![^|])Entity=([^|]*)").findall
+_BRACKETS = re.compile(r"\(([^()-]++)(-?)([^()]*+)(\)?)|([^()]++)\)|([^()]++|.)").findall
 _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]").fullmatch
 _LINK = re.compile(r"([^<]+)<([^<:]+)(?::(.*))?").fullmatch
-_ITEMS = ("Entity=", "Bridge=", "SplitAnte=")
+_LINKS = ("Bridge=", "SplitAnte=")
 
 
 def _misc_in_order(sentence: Sentence) -> list[str]:
@@ -31,119 +34,132 @@ def _misc_in_order(sentence: Sentence) -> list[str]:
     return misc
 
 
-class _Draft:
-    """A mention whose brackets are still being read."""
+class _Fields(NamedTuple):
+    """What follows the entity's id in an opening bracket."""
 
-    __slots__ = ("head", "line", "mention", "parts", "positions", "start")
+    attributes: dict[str, str]
+    head: int  # 0 where none is given
+    has_facts: bool
 
-    def __init__(self, mention: Mention, head: str, line: int, start: int) -> None:
-        self.mention = mention
-        self.head = head
-        self.line = line
-        self.start = start
-        self.positions: list[int] = []  # from 1, over words and empty nodes
-        self.parts = (1, 1)  # the last part seen, and how many there are
+
+# A corpus has few combinations of type, head and features, so nearly every bracket is a hit.
+@lru_cache(maxsize=1 << 14)
+def _parse_fields(text: str | None, fields: tuple[str, ...]) -> _Fields:
+    values = [] if text is None else text.split("-", max(len(fields) - 2, 0))
+    if len(values) >= len(fields):
+        raise FormatError(f"{excerpt(text)} does not fit the fields {excerpt('-'.join(fields))}")
+    attributes = dict(zip(fields[1:], values, strict=False))
+    head = attributes.pop("head", "")
+    if head and not (head.isdecimal() and len(head) < 9 and int(head)):
+        raise FormatError(f"head {excerpt(head)} is out of range: heads count from 1")
+    return _Fields(attributes, int(head or 0), bool(HAS_FACTS(attributes.get("other", ""))))
 
 
 def read_mentions(
     sentence: Sentence, index: int, empty_lines: list[int], fields: tuple[str, ...]
 ) -> list[Mention]:
     """Reads the mentions of the sentence at `index`, given what `# global.Entity` declared."""
-    misc, lines = sentence.misc, list(sentence.lines)
+    misc, lines = sentence.misc, sentence.lines
     if sentence.empty_nodes:
-        misc = _misc_in_order(sentence)
-        for node, line in zip(sentence.empty_nodes[::-1], empty_lines[::-1], strict=True):
-            lines.insert(node.id[0], line)
-    drafts: list[_Draft] = []
-    brackets: OpenBrackets[tuple[_Draft, int]] = OpenBrackets()
+        misc, lines = _misc_in_order(sentence), sorted([*lines, *empty_lines])
+    # Until a mention is finished, its `words` are positions from 1 over words and empty nodes.
+    drafts: list[tuple[Mention, _Fields, int]] = []
+    brackets: OpenBrackets[tuple[Mention, int]] = OpenBrackets()
+    broken: list[_Parts] = []
     links = []
     for position, column in enumerate(misc, 1):
-        if column == "_" or not ("Entity=" in column or "<" in column):
+        if column == "_":
             continue
-        line = lines[position - 1]
-        for item in column.split("|"):
-            if not item.startswith(_ITEMS):
-                continue
-            if item[0] != "E":
-                links.append((item, position, line))
-                continue
-            for opening, closed, label, stray in _CHUNKS(item, 7):
-                if opening:
-                    label, draft = _open(opening, fields, index, position, line, drafts)
-                    if closed:
-                        draft.positions.append(position)
-                    else:
-                        brackets.open(label, (draft, position), line)
-                elif stray:
-                    raise FormatError(f"unbalanced brackets in {excerpt(item)}", line)
+        if "<" in column:
+            links += [(item, position) for item in column.split("|") if item.startswith(_LINKS)]
+        for item in _ENTITY_ITEMS(column) if "Entity=" in column else ():
+            line = lines[position - 1]
+            for label, dash, values, closed, closing, stray in _BRACKETS(item):
+                if closing:
+                    mention, first = brackets.close(closing, line)
+                    mention.words += tuple(range(first, position + 1))
+                    continue
+                if stray:
+                    raise FormatError(f"unbalanced brackets in {excerpt('Entity=' + item)}", line)
+                try:
+                    given = _parse_fields(values if dash else None, fields)
+                except FormatError as error:
+                    raise FormatError(error.reason, line) from None
+                mention = new = Mention(label, index, attributes=given.attributes.copy())
+                if label[-1] == "]":
+                    mention = _add_part(new, broken, line)
+                if mention is new:
+                    drafts.append((mention, given, position))
+                if closed:
+                    mention.words += (position,)
                 else:
-                    draft, first = brackets.close(label, line)
-                    draft.positions += range(first, position + 1)
+                    brackets.open(label, (mention, position), line)
     brackets.finish()
+    for parts in broken:
+        parts.finish()
     nodes = sentence.node_ids if drafts and sentence.empty_nodes else None
-    for draft in drafts:
-        _finish(draft, sentence, nodes)
-    for item, position, line in links:
-        _attach_links(item, [each.mention for each in drafts if each.start == position], line)
-    return [draft.mention for draft in drafts]
-
-
-def _open(
-    opening: str, fields: tuple[str, ...], index: int, start: int, line: int, drafts: list[_Draft]
-) -> tuple[str, _Draft]:
-    label, *values = opening.split("-", len(fields) - 1 or 1)
-    if not label or len(values) >= len(fields):
-        declared = "-".join(fields)
-        raise FormatError(f"{excerpt(opening)} does not fit the fields {excerpt(declared)}", line)
-    part = _PART(label) if label[-1] == "]" else None
-    if part and int(part[2]) > 1:
-        wanted = (int(part[2]) - 1, int(part[3]))
-        for draft in reversed(drafts):
-            if draft.mention.entity == part[1] and draft.parts == wanted:
-                draft.parts = (wanted[0] + 1, wanted[1])
-                return label, draft
-        raise FormatError(f"{excerpt(label)} has no part before it in its sentence", line)
-    attributes = dict(zip(fields[1:], values, strict=False))
-    head = attributes.pop("head", "")
-    draft = _Draft(
-        Mention(part[1] if part else label, index, attributes=attributes), head, line, start
-    )
-    if part:
-        draft.parts = (1, int(part[3]))
-    drafts.append(draft)
-    return label, draft
-
-
-def _finish(draft: _Draft, sentence: Sentence, nodes: list[NodeId] | None) -> None:
-    mention, positions = draft.mention, draft.positions
-    if draft.parts != (1, 1):
-        if draft.parts[0] != draft.parts[1]:
+    for mention, given, start in drafts:
+        if given.head > len(mention.words):
             raise FormatError(
-                f"a mention of {mention.entity} has {draft.parts[0]} of its {draft.parts[1]} parts",
-                draft.line,
+                f"head {given.head} is out of range: "
+                f"the mention of {mention.entity} has {len(mention.words)} nodes",
+                lines[start - 1],
             )
-        positions = sorted(set(positions))
-    if head := draft.head:
-        if not (head.isdecimal() and len(head) < 9 and 0 < int(head) <= len(positions)):
+        if given.head:
+            head = mention.words[given.head - 1]
+            mention.head = nodes[head - 1] if nodes else (head, 0)
+        if nodes:
+            _set_nodes(mention, [nodes[position - 1] for position in mention.words], sentence)
+        if given.has_facts:
+            read_facts(mention, given.attributes["other"])
+    for item, position in links:
+        starting = [mention for mention, _, start in drafts if start == position]
+        _attach_links(item, starting, lines[position - 1])
+    return [draft[0] for draft in drafts]
+
+
+@dataclass
+class _Parts:
+    """A discontinuous mention that is being read."""
+
+    mention: Mention
+    line: int
+    total: int
+    seen: int = 1
+
+    def finish(self) -> None:
+        if self.seen != self.total:
             raise FormatError(
-                f"head {excerpt(head)} is out of range: "
-                f"the mention of {mention.entity} has {len(positions)} nodes",
-                draft.line,
+                f"a mention of {self.mention.entity} has {self.seen} of its {self.total} parts",
+                self.line,
             )
-        position = positions[int(head) - 1]
-        mention.head = nodes[position - 1] if nodes else (position, 0)
-    if nodes is None:
-        mention.words = tuple(positions)
-    else:
-        own = [nodes[position - 1] for position in positions]
-        mention.words = tuple([word for word, empty in own if not empty])
-        mention.empty_nodes = tuple([node for node in own if node[1]])
+        self.mention.words = tuple(sorted(set(self.mention.words)))
+
+
+def _add_part(new: Mention, broken: list[_Parts], line: int) -> Mention:
+    """Gives the mention that a label such as `e1[2/3]` continues, or else `new`."""
+    if not (part := _PART(new.entity)):
+        return new
+    entity, number, total = part[1], int(part[2]), int(part[3])
+    if number <= 1:
+        new.entity = entity
+        broken.append(_Parts(new, line, total))
+        return new
+    for parts in reversed(broken):
+        if (parts.mention.entity, parts.seen + 1, parts.total) == (entity, number, total):
+            parts.seen = number
+            return parts.mention
+    raise FormatError(f"{excerpt(new.entity)} has no part before it in its sentence", line)
+
+
+def _set_nodes(mention: Mention, nodes: list[NodeId], sentence: Sentence) -> None:
+    mention.words = tuple([word for word, empty in nodes if not empty])
+    if len(mention.words) < len(nodes):
+        mention.empty_nodes = tuple([node for node in nodes if node[1]])
     if not mention.words:
-        node = next(each for each in sentence.empty_nodes if each.id == mention.empty_nodes[0])
-        mention.kind = "zero" if len(positions) == 1 and node.is_pronoun else "ellipsis"
+        node = next(each for each in sentence.empty_nodes if each.id == nodes[0])
+        mention.kind = "zero" if len(nodes) == 1 and node.is_pronoun else "ellipsis"
         mention.owner = owner_of(node, sentence)
-    if (other := mention.attributes.get("other")) and HAS_FACTS(other):
-        read_facts(mention, other)
 
 
 def _attach_links(item: str, starting: list[Mention], line: int) -> None:
@@ -236,7 +252,7 @@ def _field_values(
 def _corrected(column: str, wanted: dict[str, list[str]]) -> str:
     """Replaces the coreference items of a MISC column, but for those that already say the same."""
     items = [] if column == "_" else column.split("|")
-    for prefix in _ITEMS:
+    for prefix in ("Entity=", *_LINKS):
         name = prefix[:-1]
         chunks = wanted.get(name, [])
         new = prefix + ("" if name == "Entity" else ",").join(chunks)
@@ -255,6 +271,4 @@ def _meaning(item: str) -> list:
     if name != "Entity":
         return sorted(value.split(","))
     # Order matters only among the unclosed brackets of one entity, and the sort is stable.
-    return sorted(
-        _CHUNKS(value), key=lambda chunk: ((chunk[0] or chunk[2]).split("-")[0], chunk[1])
-    )
+    return sorted(_BRACKETS(value), key=lambda chunk: (chunk[0] or chunk[4], chunk[3]))

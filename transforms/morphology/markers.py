@@ -10,6 +10,8 @@ MISC, as `PossSpan=4-5` and `AgrSpan=5-8`, the end exclusive.
 
 import re
 from functools import lru_cache
+from itertools import compress, count
+from operator import attrgetter
 
 from schemas.document import Document, Marker, MarkerStatus
 from schemas.sentence import Sentence, parse_pairs
@@ -18,6 +20,7 @@ from transforms.morphology.zero_tags import person_of, tag_zeros
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM", "ADJ")
 _PARTICLE = re.compile(r"m[ıiuü](y?(d|s|m|[ıiuü])\w*)?", re.IGNORECASE).fullmatch
 _BARE = frozenset({"mı", "mi", "mu", "mü", "değil", "ise"})
+_NEGATIONS = frozenset({"değil", "Değil"})
 _SPAN = re.compile(r"(\d{1,6})-(\d{1,6})").fullmatch
 
 
@@ -38,6 +41,17 @@ def shown_tags(upos: str, feats: str) -> tuple[str | None, str | None]:
     return (possessor and f"P{possessor}", f"A{person}" if person and agrees else None)
 
 
+# Both are mapped over every word, where a cache hit is cheaper than any line of Python.
+@lru_cache(maxsize=1 << 14)
+def _tags_if_any(upos: str, feats: str) -> tuple[str | None, ...]:
+    return tags if any(tags := shown_tags(upos, feats)) else ()
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_subject(relation: str) -> bool:
+    return "subj" in relation
+
+
 def detect_markers(document: Document, language: str = "tr") -> None:
     """Sets `document.markers`, and gives each zero that lacks one its tag."""
     document.markers = [
@@ -51,16 +65,13 @@ def detect_markers(document: Document, language: str = "tr") -> None:
 
 def sentence_markers(sentence: Sentence, index: int, language: str = "tr") -> list[Marker]:
     """Gives a sentence's markers by word, the possessive first."""
-    tags = list(map(shown_tags, sentence.upos, sentence.feats))
-    agreement = _agreement(sentence, tags)
-    subjects = {
-        head
-        for head, relation in zip(sentence.heads, sentence.deprels, strict=True)
-        if "subj" in relation
-    }
+    tags = list(map(_tags_if_any, sentence.upos, sentence.feats))
+    marked = [(word, *tags[word - 1]) for word in compress(count(1), tags)]
+    agreement = _agreement(sentence, {word: tag for word, _, tag in marked if tag})
+    subjects = set(compress(sentence.heads, map(_is_subject, sentence.deprels)))
     inferred = _inferred(sentence, agreement, subjects) if language == "tr" else {}
     markers = []
-    for word, (tag, _) in enumerate(tags, 1):
+    for word, tag, _ in marked:
         if tag:
             status = _possessor_status(sentence, word, tag)
             span = _span(sentence, word, "PossSpan")
@@ -74,7 +85,7 @@ def sentence_markers(sentence: Sentence, index: int, language: str = "tr") -> li
         status = "overt" if is_overt else "dropped"
         span = _span(sentence, word, "AgrSpan")
         markers.append(Marker(index, word, tag, status, word in inferred, predicate, span))
-    markers.sort(key=lambda marker: marker.word)
+    markers.sort(key=attrgetter("word"))
     return markers
 
 
@@ -84,14 +95,13 @@ def _span(sentence: Sentence, word: int, key: str) -> tuple[int, int] | None:
     return (int(span[1]), int(span[2])) if span else None
 
 
-def _agreement(sentence: Sentence, tags: list[tuple[str | None, str | None]]) -> dict[int, str]:
-    """Maps each word that carries a written agreement marker to its tag."""
-    found = {word: tag for word, (_, tag) in enumerate(tags, 1) if tag}
+def _agreement(sentence: Sentence, found: dict[int, str]) -> dict[int, str]:
+    """Keeps, of the words whose features show agreement, those that carry the marker."""
     token_start = {}
     for token in sentence.multiwords:
-        words = range(token.first, token.last + 1)
-        token_start |= dict.fromkeys(words, token.first)
-        _keep_one(found, [word for word in words if word in found])
+        if not found.keys().isdisjoint(words := range(token.first, token.last + 1)):
+            token_start |= dict.fromkeys(words, token.first)
+            _keep_one(found, [word for word in words if word in found])
     for word in list(found):
         first = token_start.get(word, word)
         if word not in token_start and sentence.forms[word - 1].lower() in _BARE:
@@ -135,11 +145,8 @@ def _inferred(
         if not marked.isdisjoint(words := range(token.first, token.last + 1)):
             marked.update(words)
     roots = [word for word, head in enumerate(sentence.heads, 1) if head == 0]
-    negations = {
-        _predicate(sentence, word): word
-        for word, form in enumerate(sentence.forms, 1)
-        if form in ("değil", "Değil")
-    }
+    negating = compress(count(1), map(_NEGATIONS.__contains__, sentence.forms))
+    negations = {_predicate(sentence, word): word for word in negating}
     inferred = {}
     for word in sorted({*roots, *negations, *filter(None, subjects)} - marked):
         upos, features = sentence.upos[word - 1], parse_pairs(sentence.feats[word - 1])
