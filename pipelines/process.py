@@ -10,14 +10,12 @@ from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import NoReturn, cast
 
-
 # Beam imports these where they are installed, which takes as long as all the rest of it.
 _NOT_FOR_LOCAL_JOBS = (
     "boto3",
     "google.api_core",
     "google.auth",
     "google.cloud",
-    "httplib2",
     "pandas",
     "pymongo",
 )
