@@ -17,7 +17,7 @@ from pathlib import Path
 from pipelines import cli
 from pipelines.job import Job, Outcome
 from pipelines.logs import log_event, logging_as, remember_secrets
-from pipelines.process import run_process
+from pipelines.process import import_beam, run_process
 from pipelines.settings import Settings
 from pipelines.summary import print_summary, progress_bar
 from pipelines.supervision import in_background, supervise
@@ -91,6 +91,7 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
     flags = [*beam_flags, f"--runner={arguments.runner}"]
     # A plain local run that finds nothing to do never pays for importing Beam.
     if beam_flags or not is_local:
+        import_beam()
         from pipelines.runner import pipeline_options
 
         pipeline_options(flags)

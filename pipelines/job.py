@@ -12,6 +12,7 @@ from typing import Any
 from pipelines.lease import lease_on
 from pipelines.logs import log_event
 from pipelines.output_folder import OutputFolder
+from pipelines.process import import_beam
 from pipelines.settings import Settings, with_fingerprints
 from schemas.errors import ProdropError, Reject
 from schemas.manifest import (
@@ -94,6 +95,7 @@ class Job:
         log_event("planned", chunks=len(plans), skipped=len(plans) - len(redo))
         with self._step("pipeline"):
             if work:
+                import_beam()
                 from pipelines.graph import run_graph
 
                 self.chunk_count = len(plans)

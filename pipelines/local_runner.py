@@ -15,7 +15,6 @@ from apache_beam.options.pipeline_options import DirectOptions
 from apache_beam.portability import python_urns
 from apache_beam.runners.portability.fn_api_runner import fn_runner, worker_handlers
 
-from pipelines.process import hidden_libraries
 from schemas.errors import ProdropError
 from schemas.manifest import to_json
 
@@ -92,7 +91,7 @@ class _WorkerProcess(worker_handlers.GrpcWorkerHandler):
         start = f"import sys; sys.path.append({_PACKAGES!r}); from pipelines import worker"
         with worker_handlers.SUBPROCESS_LOCK:
             self._process = subprocess.Popen(
-                [sys.executable, "-c", f"{start}; worker.main()", *hidden_libraries()],
+                [sys.executable, "-c", f"{start}; worker.main()"],
                 stdin=subprocess.PIPE,
                 env=environment,
                 bufsize=0,

@@ -1,41 +1,31 @@
 """Settings of a process that is ours alone, which a library must not make for its caller."""
 
 import gc
+import importlib
 import os
 import re
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from types import ModuleType
 from typing import NoReturn, cast
 
 # Beam imports these where they are installed, which takes as long as all the rest of it.
-_NOT_FOR_LOCAL_JOBS = (
-    "boto3",
-    "google.api_core",
-    "google.auth",
-    "google.cloud",
-    "pandas",
-    "pymongo",
-)
+_FOR_THE_CLOUD = ("boto3", "google.api_core", "google.auth", "google.cloud", "pandas", "pymongo")
+# Set where a job is sure to use only local files and the local runner. Workers inherit it.
+_LOCAL_JOB = "PRODROP_LOCAL_JOB"
 
 
-def hide_libraries(names: Iterable[str]) -> None:
-    """Makes them look uninstalled."""
-    sys.modules.update(dict.fromkeys(names, cast(ModuleType, None)))
-
-
-def hidden_libraries() -> list[str]:
-    return [name for name in _NOT_FOR_LOCAL_JOBS if sys.modules.get(name, sys) is None]
-
-
-def _is_local_job(arguments: list[str]) -> bool:
-    """Is it sure to use local files, the local runner and no model library but torch?"""
-    line = " ".join(arguments)
-    return "://" not in line and not re.search(
-        r"--runner[= ](?!DirectRunner)|stanza|--ranker|--embeddings", line
-    )
+def import_beam() -> None:
+    """Imports Beam, and for a local job without its cloud connectors."""
+    hidden = [name for name in _FOR_THE_CLOUD if os.getenv(_LOCAL_JOB) and name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden, cast(ModuleType, None)))
+    try:
+        importlib.import_module("apache_beam")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def favour_throughput() -> None:
@@ -50,8 +40,8 @@ def favour_throughput() -> None:
 def run_process(main: Callable[[], int]) -> NoReturn:
     """Runs a job's command as the whole of this process."""
     favour_throughput()
-    if _is_local_job(sys.argv[1:]):
-        hide_libraries(_NOT_FOR_LOCAL_JOBS)
+    is_local = not re.search(r"://|--runner[= ](?!DirectRunner)", " ".join(sys.argv[1:]))
+    os.environ[_LOCAL_JOB] = "1" if is_local else ""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = main()
     if status not in (0, 3) and threading.active_count() > 1:

@@ -7,7 +7,7 @@ import sys
 import threading
 from contextlib import redirect_stderr
 
-from pipelines.process import favour_throughput, hide_libraries
+from pipelines.process import favour_throughput, import_beam
 
 
 def _exit_with_launcher() -> None:
@@ -21,9 +21,9 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the launcher's to handle.
     logging.disable(logging.CRITICAL)  # A failure reaches the launcher as the bundle's result.
     favour_throughput()
-    hide_libraries(sys.argv[1:])
     options = sys.stdin.buffer.readline().decode()
     threading.Thread(target=_exit_with_launcher, daemon=True).start()
+    import_beam()
     from apache_beam.runners.worker.sdk_worker_main import create_harness
 
     _, harness, _ = create_harness({**os.environ, "PIPELINE_OPTIONS": options})
