@@ -18,6 +18,8 @@ T = TypeVar("T")
 # A number, bare or as the CorefUD writer prefixes it.
 _NUMBERED = re.compile(r"(?:d[0-9]+\.e)?(0|[1-9][0-9]{0,8})").fullmatch
 
+_PART_NUMBERS = 1_000_000
+
 # First and last position, the text after `(`, and the label that closes it.
 Span = tuple[int, int, str, str]
 
@@ -91,6 +93,8 @@ def runs(positions: Sequence[int]) -> list[tuple[int, int]]:
 def entity_numbers(document: Document) -> dict[str, int]:
     """Numbers the entities, keeping the source's own numbers where all have one."""
     entities = list(dict.fromkeys(mention.entity for mention in document.mentions))
+    if document.part:  # The parts are written as one document, and share no entity.
+        return {entity: n for n, entity in enumerate(entities, document.part * _PART_NUMBERS + 1)}
     own = {match[1]: match[0] for match in map(_NUMBERED, entities) if match}
     if len(own) == len(entities):
         return {entity: int(number) for number, entity in own.items()}

@@ -33,7 +33,7 @@ def write(document: Document, losses: Counter[str]) -> str:
 def write_pair(
     pairs: Iterable[tuple[Document, Document]], losses: Counter[str] | None = None
 ) -> tuple[str, str]:
-    """Writes keys and their responses, of the same shape, with the same copies on the same lines."""
+    """Writes keys and their responses, of one shape, with the same copies on the same lines."""
     losses = Counter() if losses is None else losses
     texts: tuple[list[str], list[str]] = ([], [])
     names: set[tuple[str, int]] = set()

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from schemas.document import ZERO_TAGS, Document
 from schemas.errors import FormatError, excerpt
@@ -26,6 +27,7 @@ _PART_OF_ID = re.compile(r"(.+)_part(?!000)(\d{3})", re.ASCII).fullmatch
 # A copy from the paper's PDF has `l` for `|`.
 _CHUNKS = re.compile(r"(\()?(e?\d{1,18})(?:\{(\w{1,9})\})?(\)l?)?|[| ]+|(.)", re.ASCII).findall
 _TAGS = {tag.lower(): tag for tag in ZERO_TAGS}
+_RESERVED = re.compile(r"[%|,\s]")
 _TITLE_LINES = 3
 
 
@@ -36,6 +38,16 @@ class Bracketed(NamedTuple):
     first: int
     last: int
     tag: str | None = None
+
+
+def escape(cell: str) -> str:
+    """Percent-encodes what would break a MISC value or a column."""
+    return _RESERVED.sub(lambda match: "".join(f"%{b:02X}" for b in match[0].encode()), cell)
+
+
+def unescape(value: str) -> str:
+    """Undoes `escape`, but never gives a character that ends a cell or a line."""
+    return re.sub(r"[\0\t\n\r]", " ", unquote(value))
 
 
 def document_id(begin_line: str) -> str:

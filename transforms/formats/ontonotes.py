@@ -10,6 +10,7 @@ nodes. Our zeros have their tag as frameset and `owner=NUMBER` as sense, with `,
 source chose the place. A foreign zero's owner is found by rule. A word that a column cannot hold,
 as with a space in it, has `_` there and `spelt=FORM,LEMMA`, percent-encoded, as sense.
 POS goes to XPOS, and the columns that UD lacks to MISC: `Parse`, `Frameset`, `Sense`, `NE`, `Args`.
+`ontonotes_sgml` reads the `.coref` files of OntoNotes itself.
 """
 
 import re
@@ -19,12 +20,13 @@ from functools import lru_cache
 from schemas.document import Document
 from schemas.sentence import Sentence, parse_pairs
 from transforms.formats.brackets import bracket_chunks, entity_numbers
-from transforms.formats.conll_frames import framed, name_and_part
+from transforms.formats.conll_frames import escape, framed, name_and_part, unescape
 from transforms.formats.losses import count_losses
-from transforms.formats.ontonotes_reader import document_starts, escape, read, unescape
+from transforms.formats.ontonotes_reader import document_starts, read
+from transforms.formats.ontonotes_sgml import DOC as PREAMBLE
 from transforms.formats.zero_tokens import BY_RULE, NO_POS, PRO, Gap, Layout, lay_out
 
-__all__ = ["document_starts", "read", "write"]
+__all__ = ["PREAMBLE", "document_starts", "read", "write"]
 
 _KEEPS = ("lemmas", "parts of speech", "language-specific tags", "speakers", "tags of zeros")
 _OWN_ITEMS = re.compile(r"(?:^|\|)(?:Args|Frameset|NE|Parse|Sense|Speaker|ProBefore)=").findall

@@ -4,26 +4,34 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from urllib.parse import unquote
 
 from schemas.document import ZERO_TAGS, Document
 from schemas.errors import FormatError, Reject, excerpt
 from schemas.limits import MAX_SENTENCE_WORDS
 from schemas.sentence import Sentence
+from transforms.formats import ontonotes_sgml
 from transforms.formats.conll_frames import (
     BEGINS,
     EMPTY_CELLS,
     check_end,
     cut_lines,
     document_id,
+    escape,
     read_cells,
+    unescape,
 )
 from transforms.formats.source import Source
-from transforms.formats.zero_tokens import NO_POS, PRO, Trace, take_out
+from transforms.formats.zero_tokens import (
+    NO_POS,
+    PRO,
+    Trace,
+    add_sentence,
+    bare_traces,
+    set_speakers,
+)
 
 _BEGIN = re.compile(rb"^(?:\xef\xbb\xbf)?# ?begin document\b", re.IGNORECASE | re.MULTILINE)
 _OWNER = re.compile(r"owner=(\?|[0-9]{1,9})(,given)?").fullmatch
-_RESERVED = re.compile(r"[%|,\s]")
 _FULL_WIDTH = 12
 _LITBANK_TAIL = ["_"] * 8
 
@@ -31,23 +39,18 @@ _LITBANK_TAIL = ["_"] * 8
 _Row = tuple[list[str], int, bool]
 
 
-def escape(cell: str) -> str:
-    """Percent-encodes what would break a MISC value or a column."""
-    return _RESERVED.sub(lambda match: "".join(f"%{b:02X}" for b in match[0].encode()), cell)
-
-
-def unescape(value: str) -> str:
-    """Undoes `escape`, but never gives a character that ends a cell or a line."""
-    return re.sub(r"[\0\t\n\r]", " ", unquote(value))
-
-
 def document_starts(block: bytes) -> Iterator[tuple[int, None]]:
-    return ((match.start(), None) for match in _BEGIN.finditer(block))
+    pattern = _BEGIN if _BEGIN.search(block) else ontonotes_sgml.TEXT_STARTS
+    return ((match.start(), None) for match in pattern.finditer(block))
 
 
 def read(source: Source) -> Iterator[Document | Reject]:
-    data = source.text().encode()
-    for lines, line in cut_lines(source, (start for start, _ in document_starts(data)), data):
+    text = source.text()
+    if ontonotes_sgml.STARTS(text):
+        yield from ontonotes_sgml.read(source, text)
+        return
+    data = text.encode()
+    for lines, line in cut_lines(source, (m.start() for m in _BEGIN.finditer(data)), data):
         name = document_id(lines[0])
         document = Document(source.stem + name if name[:5] in ("", "_part") else name, line=line)
         try:
@@ -142,20 +145,10 @@ def _fill(document: Document, blocks: list[list[_Row]], source: Source) -> None:
         spans = read_cells([cells[-1] for cells in rows], lines)
         if braced := next((span for span in spans if span.tag), None):
             raise FormatError("braces belong to the itcc format", lines[braced.first])
-        traces = _columns(sentence, rows) if least > 5 else _bare_traces(forms)
-        if len(traces) == len(rows):
-            source.losses["sentences of traces alone"] += 1
-            source.losses.update(["mentions in sentences of traces alone"] * len(spans))
-            continue
-        index = len(document.sentences)
-        document.mentions += take_out(sentence, traces, spans, index, source.repairs)
-        document.sentences.append(sentence)
+        traces = _columns(sentence, rows) if least > 5 else bare_traces(forms)
+        add_sentence(document, sentence, traces, spans, source)
     if not document.sentences:
         raise FormatError("the document has no words", document.line)
-
-
-def _bare_traces(forms: list[str]) -> dict[int, Trace]:
-    return {token: Trace(True, is_foreign=True) for token, form in enumerate(forms) if form == PRO}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -170,7 +163,7 @@ def _misc(parse: str, frameset: str, sense: str, name: str, *arguments: str) -> 
 def _columns(sentence: Sentence, rows: list[list[str]]) -> dict[int, Trace]:
     """Reads the columns between the word and the coreference, and finds the traces."""
     traces = {}
-    speaker = None
+    speakers = []
     for token, row in enumerate(rows):
         cells = row[4:-1]
         pos, parse, lemma, frameset, sense, own, *spans = cells + [""] * (7 - len(cells))
@@ -185,16 +178,8 @@ def _columns(sentence: Sentence, rows: list[list[str]]) -> dict[int, Trace]:
         sentence.xpos[token] = "_" if pos in ("", "-") else pos
         sentence.lemmas[token] = lemma if lemma not in ("", "-") or lemma == form else "_"
         sentence.misc[token] = _misc(parse, frameset, sense, *spans)
-        own = "-" if own in EMPTY_CELLS else own
-        speaker = speaker or own
-        if own != speaker:
-            misc = f"{sentence.misc[token]}|Speaker={escape(own)}"
-            sentence.misc[token] = misc.removeprefix("_|")
-    for token, trace in traces.items():
-        if trace.owner in traces:
-            raise FormatError(f"the owner {trace.owner} is no word", sentence.lines[token])
-    if speaker and speaker != "-":
-        sentence.set_comment("speaker", speaker)
+        speakers.append(own)
+    set_speakers(sentence, speakers)
     return traces
 
 

@@ -41,6 +41,7 @@ class Format:
     writes: bool = True
     bytes_per_word: int = 60  # roughly; planning sizes chunks by it
     module_name: str | None = None
+    also: str | None = None  # the format that reads a second form of the same corpus
 
     @property
     def module(self) -> ModuleType:
@@ -62,11 +63,17 @@ _FORMATS = (
         bytes_per_word=20,
     ),
     # With no signature, it takes the files of these extensions that no other format claims.
-    Format("text", (".txt", ".jsonl", ".ndjson"), writes=False, bytes_per_word=8),
+    Format("text", (".txt", ".jsonl", ".ndjson", ".json"), writes=False, bytes_per_word=8),
+    Format(
+        "jsonl",
+        (".jsonl", ".jsonlines", ".json"),
+        _JSON + r'[^\0]*?("sentences"\s*+:\s*+\[\s*+\[\s*+"|"clusters"\s*+:(\s*+\[){3})',
+        bytes_per_word=18,
+    ),
     Format(
         "dialog",
         (".jsonl", ".json", ".ndjson"),
-        _JSON + r'[^\0]*?"turns"\s*+:\s*+\[',
+        _JSON + r'[^\0]*?"(turns|anchors|antecedents)"\s*+:\s*+\[',
         bytes_per_word=40,
     ),
     Format(
@@ -76,7 +83,13 @@ _FORMATS = (
         writes=False,
         bytes_per_word=250,
     ),
-    Format("metu", (".xml",), _XML + r"<(Set\s++sentences|S\s++No|W\s++IX)\s*+=", writes=False),
+    Format(
+        "metu",
+        (".xml",),
+        _XML + r"<(Set\s++sentences|S\s++No|W\s++I[XG])\s*+=",
+        writes=False,
+        also="itcc",
+    ),
     Format("mtcc", (".xml",), _XML + r"<(mentions\s*+/?>|coref\s*+>)", writes=False),
     Format(
         "xces",
@@ -100,9 +113,16 @@ _FORMATS = (
     ),
     Format(
         "ontonotes",
-        (".conll", ".gold_conll", ".v4_gold_conll", ".v4_auto_conll", ".key", ".response"),
-        r"\A(?![^\0]*?^# ?sntNo)[^\0]*?^# ?begin document\b",
+        (".conll", ".coref", ".gold_conll", ".v4_gold_conll", ".v4_auto_conll"),
+        r"\A(?![^\0]*?^# ?sntNo)[^\0]*?^# ?begin document\b|^[ \t]*+<(DOC +DOCNO|TEXT +PARTNO) *=",
     ),
+    Format(
+        "crac",
+        (".txt", ".crac"),
+        r"\A(?!\s*+[\[{]\s*+[{\"])(?![^\0]*?\t[^\n]*?\t)[^\0]*?\S\|\[[\w.]*\d[\],\s]",
+        bytes_per_word=9,
+    ),
+    Format("links", (".csv",), reads=False),
     Format(
         "corefud",
         (".conllu",),
@@ -139,6 +159,8 @@ def detect_format(
     ]
     if named:
         wanted = find_format(named, READABLE)
+        if wanted.also and FORMATS[wanted.also] in seen:
+            return FORMATS[wanted.also]
         if seen and wanted.signature and wanted not in seen:
             raise FormatError(f"--from says {wanted.name}, but the file looks like {seen[0].name}")
         return wanted

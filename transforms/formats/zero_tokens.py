@@ -9,13 +9,16 @@ only `ProBefore=TAG:WORD` in the owner's MISC, since these formats have no tree 
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import NamedTuple
 
-from schemas.document import Mention
+from schemas.document import Document, Mention
+from schemas.errors import FormatError
+from schemas.limits import MAX_SENTENCE_WORDS
 from schemas.sentence import EmptyNode, NodeId, Sentence, parse_pairs
-from transforms.formats.conll_frames import Bracketed
+from transforms.formats.conll_frames import EMPTY_CELLS, Bracketed, escape, unescape
+from transforms.formats.source import Source
 from transforms.formats.zeros import zero_node
 
 PRO = "*pro*"
@@ -54,7 +57,9 @@ class Trace(NamedTuple):
     is_foreign: bool = False  # nothing says who owns it
 
 
-def lay_out(sentence: Sentence, mentions: list[Mention], own: Counter[str]) -> Layout:
+def lay_out(
+    sentence: Sentence, mentions: list[Mention], own: Counter[str], *, keeps_traces: bool = True
+) -> Layout:
     """Gives zeros their tokens, and takes what that keeps off the losses in `own`."""
     zeros = [mention for mention in mentions if mention.kind == "zero"]
     if not zeros and not sentence.empty_nodes:
@@ -64,13 +69,14 @@ def lay_out(sentence: Sentence, mentions: list[Mention], own: Counter[str]) -> L
     found: dict[object, Gap] = {}
     for node in sentence.empty_nodes:
         zero = placed.get(node.id)
-        if node.xpos == NO_POS or (zero and (not zero.owner or node.id[0] < zero.owner)):
+        was_token = node.xpos == NO_POS and (keeps_traces or zero is not None)
+        if was_token or (zero and (not zero.owner or node.id[0] < zero.owner)):
             found[node.id] = Gap(node.id[0], node, zero)
             own["empty nodes that are no zero mention"] -= zero is None
     # Of two zeros before one word, the one with the wider phrase comes first.
     for zero in sorted(zeros, key=lambda zero: -(zero.owner or 0)):
         if (key := _key(zero)) not in found:
-            found[key] = Gap(_phrase_start(sentence, zero) - 1, None, zero)
+            found[key] = Gap(_token_start(sentence, _phrase_start(sentence, zero)) - 1, None, zero)
     ordered = sorted(found.items(), key=lambda item: item[1].after)
     token_at = {key: gap.after + before for before, (key, gap) in enumerate(ordered)}
     gaps = {token_at[key]: gap for key, gap in ordered}
@@ -93,6 +99,13 @@ def lay_out(sentence: Sentence, mentions: list[Mention], own: Counter[str]) -> L
 
 def _key(zero: Mention) -> object:
     return zero.empty_nodes[0] if zero.empty_nodes else id(zero)
+
+
+def _token_start(sentence: Sentence, word: int) -> int:
+    """No pronoun can stand inside a multiword token."""
+    return next(
+        (each.first for each in sentence.multiwords if each.first < word <= each.last), word
+    )
 
 
 def _phrase_start(sentence: Sentence, zero: Mention) -> int:
@@ -118,10 +131,59 @@ def _phrase_start(sentence: Sentence, zero: Mention) -> int:
     return word
 
 
-def take_out(
+def speakers_of(sentence: Sentence, own: Counter[str]) -> list[str]:
+    """Gives each word's speaker, or `-`."""
+    names = [sentence.speaker or "-"] * len(sentence.forms)
+    for word, misc in enumerate(sentence.misc):
+        if "Speaker=" in misc and (name := parse_pairs(misc).get("Speaker")):
+            names[word] = unescape(name)
+            own["MISC items"] -= 1
+    return names
+
+
+def set_speakers(sentence: Sentence, names: list[str]) -> None:
+    """The first token's speaker is the sentence's. MISC names any other."""
+    names = ["-" if name.strip() in EMPTY_CELLS else " ".join(name.split()) for name in names]
+    if names[0] != "-":
+        sentence.set_comment("speaker", names[0])
+    for token, name in enumerate(names):
+        if name != names[0]:
+            misc = f"{sentence.misc[token]}|Speaker={escape(name)}"
+            sentence.misc[token] = misc.removeprefix("_|")
+
+
+def bare_traces(forms: list[str]) -> dict[int, Trace]:
+    """Finds the zeros of a file that says nothing about them."""
+    return {token: Trace(True, is_foreign=True) for token, form in enumerate(forms) if form == PRO}
+
+
+def add_sentence(
+    document: Document,
     sentence: Sentence,
     traces: dict[int, Trace],
-    spans: Iterable[Bracketed],
+    spans: list[Bracketed],
+    source: Source,
+) -> None:
+    """Adds a sentence of tokens, and its mentions, to a document."""
+    if len(sentence) > 2 * MAX_SENTENCE_WORDS:
+        reason = f"a sentence is past the limit of {MAX_SENTENCE_WORDS:,} words"
+        raise FormatError(reason, sentence.line_of(1))
+    for token, trace in traces.items():
+        if trace.owner in traces:
+            raise FormatError("the owner of a zero is no word", sentence.line_of(token + 1))
+    if len(traces) == len(sentence):
+        source.losses["sentences of traces alone"] += 1
+        source.losses.update(["mentions in sentences of traces alone"] * len(spans))
+        return
+    index = len(document.sentences)
+    document.mentions += _take_out(sentence, traces, spans, index, source.repairs)
+    document.sentences.append(sentence)
+
+
+def _take_out(
+    sentence: Sentence,
+    traces: dict[int, Trace],
+    spans: list[Bracketed],
     index: int,
     repairs: Counter[str],
 ) -> list[Mention]:
@@ -130,7 +192,6 @@ def take_out(
         return [Mention(e, index, tuple(range(first + 1, last + 2))) for e, first, last, _ in spans]
     words = [token for token in range(len(sentence)) if token not in traces]
     word_of = {token: word for word, token in enumerate(words, 1)}
-    spans = list(spans)
     alone = {span.first for span in spans if span.first == span.last}
     guessed = _owners_by_rule(sentence, traces, words)
     nodes: dict[int, NodeId] = {}
