@@ -4,10 +4,12 @@ import argparse
 import gc
 import json
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from pipelines import cli
+from transforms import storage
 from transforms.inputs import ReadOptions
 from transforms.scoring.batches import score_in_batches
 from transforms.scoring.counts import METRICS, Counts
@@ -46,6 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     flag("--confidence", type=float, default=0.95, help="of the intervals; default 0.95")
     flag("--seed", type=cli.at_least(0), default=0, help="of the resampling; default 0")
     flag("--write_clones", metavar="DIR", help="write key.conll and response.conll for scorer.pl")
+    flag("--html", metavar="FILE", help="write a page that shows each error in its text")
     cli.add_read_flags(parser)
     return parser
 
@@ -82,9 +85,8 @@ def _extras(scores: Scores, other: Scores | None, arguments: argparse.Namespace)
 
 def _in_batches(arguments: argparse.Namespace, request: Request) -> Scores | None:
     """The quick way for large files, which keeps no documents."""
-    needs_documents = (
-        arguments.per_document or arguments.by_kind or arguments.compare or arguments.write_clones
-    )
+    flags = ("per_document", "by_kind", "compare", "write_clones", "html")
+    needs_documents = any(getattr(arguments, flag) for flag in flags)
     if needs_documents or cli.read_options(arguments) != ReadOptions():
         return None
     return score_in_batches(arguments.key, arguments.response, request)
@@ -104,6 +106,22 @@ def _read_whole(arguments: argparse.Namespace, request: Request) -> tuple[Scores
     return scores, other
 
 
+def _write_clones(scores: Scores, folder: str) -> None:
+    from transforms.formats.clones import write_pair
+
+    losses: Counter[str] = Counter()
+    for name, text in zip(("key", "response"), write_pair(scores.pairs, losses), strict=True):
+        storage.write_bytes(storage.join(folder, f"{name}.conll"), text.encode())
+    scores.warnings += (f"lost in the clones: {kind} ({n})" for kind, n in (+losses).items())
+
+
+def _write_page(scores: Scores, arguments: argparse.Namespace) -> None:
+    from transforms.pages.comparison import comparison_page
+
+    page = comparison_page(scores, arguments.key, arguments.response)
+    storage.write_bytes(arguments.html, page.encode())
+
+
 def _run(argv: Sequence[str] | None) -> int:
     arguments = cli.parse_arguments(_parser(), argv)
     match = "exact" if arguments.exact_match else arguments.match
@@ -114,6 +132,10 @@ def _run(argv: Sequence[str] | None) -> int:
     if scores is None:
         scores, other = _read_whole(arguments, request)
     extras = _extras(scores, other, arguments)
+    if arguments.html:
+        _write_page(scores, arguments)
+    if arguments.write_clones:
+        _write_clones(scores, arguments.write_clones)
     if arguments.json:
         print(json.dumps({**scores, **extras}, ensure_ascii=False), flush=True)
     else:

@@ -1,0 +1,135 @@
+"""Gathers the marks and chains of one text, or of two that are shown side by side."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from schemas.document import Document, Marker, Mention
+from transforms.morphology.zero_tags import match_zeros
+from transforms.pages.descriptions import kind_name, marker_facts, mention_facts, short_name
+from transforms.pages.marks import Mark, Piece, pieces, place_marker, place_mention
+from transforms.pages.surface import Surface, is_turkish, surfaces
+
+
+@dataclass(slots=True)
+class Chain:
+    index: int  # among the chains of its text
+    label: int  # the number that readers see
+    entity: str
+    name: str
+    side: str
+    marks: list[Mark] = field(default_factory=list)
+    style: str = ""
+
+
+@dataclass(slots=True)
+class Column:
+    """One document's sentences, and the marks of its mentions in their order."""
+
+    surfaces: list[Surface]
+    turkish: bool
+    mentions: list[Mark]
+    by_sentence: list[list[Mark]]
+
+    def pieces(self, sentence: int) -> Iterator[Piece]:
+        return pieces(self.surfaces[sentence].text, self.by_sentence[sentence])
+
+
+@dataclass(slots=True)
+class MarkedText:
+    marks: list[Mark] = field(default_factory=list)
+    chains: list[Chain] = field(default_factory=list)
+
+    def add(self, document: Document, labels: Mapping[str, int], side: str = "") -> Column:
+        """Marks a document's mentions. `labels` numbers its entities."""
+        column = Column(surfaces(document), is_turkish(document), [], [])
+        column.by_sentence = [[] for _ in document.sentences]
+        markers = {id(zero): marker for zero, marker in match_zeros(document, document.mentions)}
+        chains = {
+            entity: Chain(index, labels[entity], entity, _chain_name(document, mentions), side)
+            for index, (entity, mentions) in enumerate(document.chains.items(), len(self.chains))
+        }
+        self.chains += chains.values()
+        for mention in document.mentions:
+            sentence, chain = document.sentences[mention.sentence], chains[mention.entity]
+            surface = column.surfaces[mention.sentence]
+            mark = Mark(
+                len(self.marks),
+                mention.sentence,
+                place_mention(mention, markers.get(id(mention)), sentence, surface, column.turkish),
+                short_name(mention, sentence),
+                {"kind": kind_name(mention, sentence)},
+                chain.index,
+                str(chain.label),
+                mention.tag or "",
+                facts=mention_facts(mention, sentence),
+            )
+            for marks in (self.marks, column.mentions, column.by_sentence[mark.sentence]):
+                marks.append(mark)
+            chain.marks.append(mark)
+        _link(document.mentions, column.mentions, chains)
+        return column
+
+    def add_markers(self, document: Document, column: Column) -> None:
+        """Marks the markers that no mention stands for."""
+        taken: set[Marker] = {marker for _, marker in match_zeros(document, document.mentions)}
+        for marker in document.markers:
+            if marker in taken:
+                continue
+            sentence = document.sentences[marker.sentence]
+            place = place_marker(marker, sentence, column.surfaces[marker.sentence], column.turkish)
+            # In another language a marker without letters is only one that we cannot find.
+            place = place if column.turkish else place._replace(sign="written")
+            name = f"{sentence.forms[marker.word - 1]}{{{marker.tag}}}"
+            mark = Mark(len(self.marks), marker.sentence, place, name, {"kind": "marker"})
+            mark.label, mark.style, mark.facts = marker.tag, "marker", marker_facts(marker)
+            self.marks.append(mark)
+            column.by_sentence[marker.sentence].append(mark)
+
+    def data(self) -> dict[str, Any]:
+        """What the page's script needs. Marks that are described alike share the description."""
+        descriptions: dict[tuple[tuple[tuple[str, str], ...], ...], int] = {}
+        marks = []
+        for mark in self.marks:
+            description = (tuple(mark.facets.items()), tuple(mark.facts.items()))
+            number = descriptions.setdefault(description, len(descriptions))
+            marks.append([mark.name, mark.sentence + 1, mark.chain, number, mark.links, mark.twin])
+        return {
+            "marks": marks,
+            "descriptions": list(descriptions),
+            "chains": [[each.label, each.name, each.entity, each.side] for each in self.chains],
+        }
+
+
+def entity_labels(document: Document) -> dict[str, int]:
+    """Numbers the entities in the order of their first mentions."""
+    return {entity: label for label, entity in enumerate(document.chains, 1)}
+
+
+def _chain_name(document: Document, mentions: list[Mention]) -> str:
+    """Its first mention that is more than a pronoun, if there is one."""
+
+    def vagueness(mention: Mention) -> int:
+        upos = document.sentences[mention.sentence].upos
+        return 2 if not mention.words else all(upos[word - 1] == "PRON" for word in mention.words)
+
+    best = min(mentions, key=vagueness)
+    return short_name(best, document.sentences[best.sentence])
+
+
+def _link(mentions: list[Mention], marks: list[Mark], chains: Mapping[str, Chain]) -> None:
+    """An antecedent is the one that the labels state, or else the mention before in the chain."""
+    by_id = {each.id: mark for each, mark in zip(mentions, marks, strict=True) if each.id}
+    latest: dict[str, Mark] = {}
+    for mention, mark in zip(mentions, marks, strict=True):
+        stated = [by_id[name] for name in mention.antecedents if name in by_id]
+        before = [latest[mention.entity]] if mention.entity in latest else []
+        mark.links = [("Antecedent", other.number) for other in stated or before]
+        others = [("Made up of", entity) for entity in mention.split_antecedents]
+        others += [(f"Bridge ({how})" if how else "Bridge", to) for to, how in mention.bridges]
+        mark.links += [
+            (relation, latest.get(entity, chains[entity].marks[0]).number)
+            for relation, entity in others
+            if entity in chains
+        ]
+        latest[mention.entity] = mark

@@ -1,0 +1,78 @@
+"""A document as it is read: running text, in paragraphs or turns."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from schemas.document import Document
+from schemas.sentence import Sentence
+from transforms.morphology.language import is_plainly_foreign
+
+Range = tuple[int, int]
+
+_CLOSES = re.compile(r"[.,;:!?…)\]”»]+|n't|'(s|re|ve|ll|d|m)").fullmatch
+_OPENS = frozenset("([“«¿¡")
+
+
+@dataclass(slots=True)
+class Surface:
+    """A sentence's text, and the characters of each word and of the token that holds it."""
+
+    text: str = ""
+    words: list[Range] = field(default_factory=list)
+    tokens: list[Range] = field(default_factory=list)
+
+
+class Block(NamedTuple):
+    """A paragraph, a turn, or the anchors of a dialog."""
+
+    sentences: list[int]
+    speaker: str | None
+    is_anchors: bool
+
+
+def is_turkish(document: Document) -> bool:
+    return not is_plainly_foreign(form for each in document.sentences for form in each.forms)
+
+
+def surfaces(document: Document) -> list[Surface]:
+    """Spells each sentence out. Where the source kept no spacing, punctuation joins its word."""
+    is_spaced = any("SpaceAfter" in misc for each in document.sentences for misc in each.misc)
+    return [_surface(sentence, is_spaced) for sentence in document.sentences]
+
+
+def _surface(sentence: Sentence, is_spaced: bool) -> Surface:
+    surface, parts, size, is_joined = Surface(), [], 0, True
+    for token in sentence.tokens():
+        gap = "" if is_joined or (not is_spaced and _CLOSES(token.form)) else " "
+        is_joined = "SpaceAfter=No" in token.misc or (not is_spaced and token.form in _OPENS)
+        parts += (gap, token.form)
+        start = size + len(gap)
+        whole = (start, size := start + len(token.form))
+        forms = sentence.forms[token.first - 1 : token.last]
+        # Words that do not spell their token (`del` as `de el`) each get all of it.
+        spell_it = "".join(forms) == token.form
+        for form in forms:
+            surface.tokens.append(whole)
+            surface.words.append((start, start := start + len(form)) if spell_it else whole)
+    surface.text = "".join(parts)
+    return surface
+
+
+def blocks(document: Document) -> list[Block]:
+    """Groups the sentences. With no paragraphs or speakers to go by, each stands alone."""
+    turn_starts = [turn.start for turn in document.turns]
+    opens = [any(c[1:].split()[:1] == ["newpar"] for c in s.comments) for s in document.sentences]
+    has_paragraphs = any(opens[1:]) or document.text is not None
+    found: list[Block] = []
+    before = None
+    for index, sentence in enumerate(document.sentences):
+        turn = bisect_right(turn_starts, sentence.offsets[0][0]) if sentence.offsets else 0
+        speaker, is_anchors = sentence.speaker, sentence.comment("anchors") is not None
+        place = (turn, speaker, is_anchors)
+        if place != before or opens[index] or not (has_paragraphs or speaker):
+            found.append(Block([], speaker, is_anchors))
+        found[-1].sentences.append(index)
+        before = place
+    return found

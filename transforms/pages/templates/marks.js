@@ -1,0 +1,87 @@
+"use strict";
+// The marks of the text on show, joined to their elements. transforms/pages/marks.py explains them.
+class MarkedText {
+  constructor(element) {
+    const data = JSON.parse(element.querySelector("script").textContent);
+    const descriptions = data.descriptions.map(([facets, facts]) => ({ facets: Object.fromEntries(facets), facts }));
+    this.chains = data.chains.map(([label, name, entity, side], index) => ({ index, label, name, entity, side, marks: [] }));
+    this.marks = data.marks.map(([name, sentence, chain, description, links, twin], number) => (
+      { number, name, sentence, chain: this.chains[chain], ...descriptions[description], links, twin, elements: [], shown: true }
+    ));
+    for (const mark of this.marks) {
+      mark.chain?.marks.push(mark);
+      mark.twin = this.marks[mark.twin];
+      mark.links = mark.links.map(([relation, number]) => [relation, this.marks[number]]);
+      mark.antecedents = mark.links.filter(([relation]) => /antecedent/i.test(relation)).map(([, other]) => other);
+    }
+    this.inOrder = [];
+    for (const piece of element.querySelectorAll("[data-mark]")) {
+      const mark = this.markOf(piece);
+      mark.elements.push(piece);
+      if (piece.hasAttribute("role")) {
+        mark.handle = piece;
+        mark.place = this.inOrder.push(mark) - 1;
+      }
+    }
+  }
+
+  markOf(piece) {
+    return this.marks[piece.dataset.mark];
+  }
+
+  // A mark's own pieces, and all that lies between its brackets.
+  piecesOf(mark) {
+    const pieces = [...mark.elements];
+    mark.elements.forEach((piece, index) => {
+      if (!piece.classList.contains("open")) return;
+      const end = mark.elements[index + 1];
+      for (let next = piece.nextSibling; next && next !== end; next = next.nextSibling) pieces.push(next);
+    });
+    return pieces;
+  }
+
+  // The visible marks that a piece belongs to, the innermost first.
+  marksAt(piece) {
+    if (!piece.parentElement?.classList.contains("sentence")) return [];
+    const open = new Set();
+    for (const before of piece.parentElement.children) {
+      if (before === piece) break;
+      if (before.classList.contains("open")) open.add(this.markOf(before));
+      else if (before.classList.contains("close")) open.delete(this.markOf(before));
+    }
+    const marks = new Set([this.markOf(piece), ...[...open].reverse()]);
+    return [...marks].filter((mark) => mark && (mark.shown || mark.handle.classList.contains("lit")));
+  }
+
+  // A mention that key and response share is counted, and stepped to, once.
+  isEcho(mark) {
+    return mark.twin !== undefined && mark.twin.number < mark.number;
+  }
+
+  step(from, direction) {
+    const start = from ? (this.isEcho(from) ? from.twin : from).place : direction > 0 ? -1 : this.inOrder.length;
+    for (let place = start + direction; this.inOrder[place]; place += direction) {
+      const mark = this.inOrder[place];
+      if (mark.shown && !this.isEcho(mark)) return mark;
+    }
+    return undefined;
+  }
+
+  filter(boxes) {
+    const fits = (mark, box) => mark.facets[box.name] === box.value;
+    const off = boxes.filter((box) => !box.checked);
+    for (const mark of this.marks) {
+      const shown = !off.some((box) => fits(mark, box));
+      if (shown !== mark.shown) for (const piece of mark.elements) piece.classList.toggle("off", !shown);
+      mark.shown = shown;
+    }
+  }
+
+  // How many marks a box stands for, among those that the other rows of boxes let through.
+  count(box, boxes) {
+    const off = boxes.filter((other) => !other.checked && other.name !== box.name);
+    return this.marks.filter((mark) => (
+      mark.facets[box.name] === box.value && !this.isEcho(mark) && !off.some((other) => mark.facets[other.name] === other.value)
+    )).length;
+  }
+}
