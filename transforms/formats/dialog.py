@@ -23,12 +23,9 @@ CUTTABLE = json_records.STARTS_WITH_A_RECORD_LINE
 document_starts = json_records.line_starts
 write = dialog_writer.write
 
-DIALOG_KEYS = "$schema id anchors turns mentions layers layer ranker meta".split()
-TURN_KEYS = "speaker text sentences".split()
-MENTION_KEYS = (
-    "id turn start end text anchor kind tag owner_unknown role clause entity antecedents "
-    "split_antecedents predicted link_predicted confidence"
-).split()
+DIALOG_KEYS = ["$schema", "id", "anchors", "turns", "mentions", "layers", "layer", "ranker", "meta"]
+TURN_KEYS = ["speaker", "text", "sentences"]
+MENTION_KEYS = ["id", "turn", "start", "end", "text", "anchor", "kind", "tag", "owner_unknown", "role", "clause", "entity", "antecedents", "split_antecedents", "predicted", "link_predicted", "confidence"]
 _IS_WORD = re.compile(r"\S(?:[^\t-\r\x1c-\x1e\x85\u2028\u2029]*\S)?").fullmatch
 
 

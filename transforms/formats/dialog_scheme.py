@@ -21,6 +21,7 @@ from schemas.errors import FormatError, excerpt
 from schemas.limits import MAX_DOCUMENT_WORDS
 from schemas.sentence import Sentence
 from transforms.formats.dialog_links import link_entities
+from transforms.formats.layers import choose_layer
 from transforms.formats.source import Source
 from transforms.morphology.tokenizer import Span, tokenize
 
@@ -98,24 +99,11 @@ def build_document(name: str, dialog: Dialog, source: Source) -> Document:
         labels.sort(key=lambda label: label.mention.position)
         link_entities(labels, source)
         layers[layer] = [label.mention for label in labels]
-    document.layer = _chosen_layer(layers, source.layer, dialog.default_layer)
+    document.layer = max(layers, key=lambda name: sum(m.kind != "anchor" for m in layers[name]))
     document.mentions = layers.pop(document.layer)
     document.other_layers = {str(layer): mentions for layer, mentions in layers.items()}
+    choose_layer(document, dialog.default_layer)
     return document
-
-
-def _chosen_layer(
-    layers: dict[str | None, list[Mention]], asked: str | None, default: str | None
-) -> str | None:
-    if None in layers:
-        return None
-    wanted = default if asked is None else asked
-    if wanted is None:
-        return max(layers, key=lambda layer: sum(m.kind != "anchor" for m in layers[layer]))
-    if wanted not in layers:
-        known = ", ".join(map(excerpt, list(layers)[:20]))
-        raise FormatError(f"there is no layer {excerpt(wanted)}; the layers are {known}")
-    return wanted
 
 
 def _with_anchors(labels: list[Label], anchors: list[str]) -> list[Label]:

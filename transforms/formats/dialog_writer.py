@@ -139,7 +139,9 @@ def _turns(layout: _Layout) -> list[Record]:
     for spans in filter(None, layout.offsets):
         index = bisect_right(starts, spans[0][0]) - 1
         shift = starts[index]
-        sentences[index].append([(start - shift, end - shift) for (start, end), _ in groupby(spans)])
+        sentences[index].append(
+            [(start - shift, end - shift) for (start, end), _ in groupby(spans)]
+        )
     records = []
     for turn, tokens in zip(layout.turns, sentences, strict=True):
         record: Record = {"speaker": turn.speaker} if turn.speaker else {}

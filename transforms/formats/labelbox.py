@@ -12,6 +12,7 @@ an object. A link into such a span reaches its noun; among zeros, the one with t
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -23,9 +24,6 @@ from transforms.formats.dialog_scheme import Dialog, Label, Utterance, build_doc
 from transforms.formats.json_records import Record, as_text, items, optional, required
 from transforms.formats.source import Source
 from transforms.morphology.tokenizer import Span
-
-CUTTABLE = json_records.STARTS_WITH_A_RECORD_LINE
-document_starts = json_records.line_starts
 
 _CLASSES = ("nom", "pred", "exo")
 # Of several links from one noun, the first in this order is the noun's own.
@@ -55,6 +53,7 @@ class _Marked:
     span: Span
     quoted: str | None
     links: dict[str, list[str]] = field(default_factory=dict)
+    dangling: str = ""  # a dropped link's name, which is still the role of a span with no other
 
 
 @dataclass(slots=True)
@@ -69,7 +68,22 @@ class _Message:
 
 
 def read(source: Source) -> Iterator[Document | Reject]:
-    return json_records.read_records(source, _document, _name)
+    # The rows of one dataset share its name. Telling them apart is why a file is never cut.
+    seen: Counter[str] = Counter()
+    for item in json_records.read_records(source, _document, _name):
+        if isinstance(item, Document):
+            item.id = _unused(item.id, seen)
+        yield item
+
+
+def _unused(name: str, seen: Counter[str]) -> str:
+    """Adds `~2`, `~3` … to a name that was seen before."""
+    unused = name
+    while unused in seen:
+        seen[name] += 1
+        unused = f"{name}~{seen[name]}"
+    seen[unused] = 1
+    return unused
 
 
 def _part(record: Record, key: str, where: str) -> Record:
@@ -141,16 +155,13 @@ def _messages(row: Record) -> dict[str | None, _Message]:
 
 def _layers(record: Record, source: Source) -> Iterator[tuple[str, list[_Marked]]]:
     projects = _part(record, "projects", "the row")
-    seen: dict[str, int] = {}
+    seen: Counter[str] = Counter()
     for key in projects:
         for label in items(_part(projects, key, "`projects`"), "labels", dict, "a project"):
             details = _part(label, "label_details", "a label")
             name = optional(details, "created_by", str, "`label_details`") or "labeller"
-            while name in seen:
-                seen[name] += 1
-                name = f"{name}~{seen[name]}"
-            seen[name] = 1
-            yield name, _spans(required(label, "annotations", dict, "a label"), source)
+            annotations = required(label, "annotations", dict, "a label")
+            yield _unused(name, seen), _spans(annotations, source)
 
 
 def _one_of(record: Record, choices: Collection[str], what: str) -> str:
@@ -181,10 +192,12 @@ def _spans(annotations: Record, source: Source) -> list[_Marked]:
         name = _one_of(each, _LINKS, "a link")
         ends = required(each, "unidirectional_relationship", dict, "a link")
         anaphor, antecedent = (optional(ends, end, str, "a link") for end in ("source", "target"))
+        if anaphor in spans and antecedent in spans:
+            spans[anaphor].links.setdefault(name, []).append(antecedent)
+            continue
+        source.losses[DANGLING] += 1
         if anaphor in spans:
-            spans[anaphor].links.setdefault(name, []).append(antecedent or "")
-        else:
-            source.losses[DANGLING] += 1
+            spans[anaphor].dangling = name
     return list(spans.values())
 
 
@@ -252,7 +265,7 @@ def _labels(
     for marked in spans:
         place = _locate(marked, messages[marked.message])
         labels[marked.id] = []
-        for name in [name for name in _LINKS if name in marked.links] or [""]:
+        for name in [name for name in _LINKS if name in marked.links] or [marked.dangling]:
             role, clause = _LINKS.get(name, (None, None))
             is_first = not labels[marked.id]
             mention = Mention("", 0, role=role, clause=clause)
@@ -266,10 +279,8 @@ def _labels(
     flat = [label for group in labels.values() for label in group]
     for label in flat:
         mention = label.mention
-        reached = [_reached(labels[e], mention, source) for e in mention.antecedents if e in labels]
-        if dangling := len(mention.antecedents) - len(reached):
-            source.losses[DANGLING] += dangling
-        mention.antecedents = tuple(reached)
+        ends = (labels[end] for end in mention.antecedents)
+        mention.antecedents = tuple(_reached(end, mention, source) for end in ends)
     return flat
 
 

@@ -1,4 +1,4 @@
-"""The METU-Sabancı treebank's XML.
+"""The METU-Sabancı treebank's XML. Its CoNLL form has the rows that `itcc` reads.
 
 A file is a paragraph, named by its document's eight digits, an optional `-` and its number; the
 paragraphs of a folder are read as documents. MTCC's tool merges them into a file a document, where
@@ -8,6 +8,7 @@ paragraphs of a folder are read as documents. MTCC's tool merges them into a fil
 its inflectional groups, and its head word, head group and relation. `[,( )]` is unattached. An
 apostrophe inside IG, which makes a file ill-formed, is escaped before parsing. A multiword unit
 stays one word. MISC keeps the head's group as `MetuGroup`, and other attributes under their names.
+A one-file copy also circulates, with no IX or No and with `IG="[(ev+Noun+A3sg)(Adj+Rel)]"`.
 """
 
 import posixpath
@@ -25,8 +26,8 @@ from transforms.morphology.tagsets import BOUNDARY
 
 _PARAGRAPH = re.compile(r"([0-9]{8})-?([0-9]{1,6})").fullmatch
 _IG_VALUE = re.compile(r"(IG\d{0,3}='\[)((?:(?!IG\d{0,3}=).)*?)(?=\]'[\s>])", re.IGNORECASE)
-_GROUPS = re.compile(r'\[ ?\( ?\d+ ?, ?"(.*)" ?\) ?\]').fullmatch
-_NEXT_GROUP = re.compile(r'" ?\) ?,? ?\( ?\d+ ?, ?"')
+_GROUPS = re.compile(r'\[ ?\( ?\d+ ?, ?"(.*)" ?\) ?\]|\[\((?!\d+,")(.[^+]*+\+.+)\)\]').fullmatch
+_NEXT_GROUP = re.compile(r'" ?\) ?,? ?\( ?\d+ ?, ?"|\)\((?=[A-Z])')
 _RELATION = re.compile(r"\[([0-9]{0,6}),(?:([0-9]{0,6}),)?\((.*)\)\]").fullmatch
 
 
@@ -95,8 +96,9 @@ def _escaped(match: re.Match[str], counts: Source) -> str:
 
 def _sentence(words: list[Element], counts: Source) -> tuple[Sentence, dict[str, int]]:
     indices: dict[str, int] = {}
+    is_numbered = any("ix" in word.attributes for word in words)
     for number, word in enumerate(words, 1):
-        index = word.attribute("IX")
+        index = word.attribute("IX") if is_numbered else str(number)
         if indices.setdefault(index.lstrip("0"), number) != number:
             raise FormatError(f"two words of a sentence have IX {excerpt(index)}", word.line)
     forms = [word.text for word in words]
@@ -120,7 +122,7 @@ def _analysis(word: Element) -> tuple[str, str]:
         return "_", "_"
     if not (groups := _GROUPS(value)):
         raise FormatError(f'expected IG like [(1,"ev+Noun+A3sg")], not {excerpt(value)}', word.line)
-    first, *rest = _NEXT_GROUP.split(groups[1])
+    first, *rest = _NEXT_GROUP.split(groups[2] or groups[1])
     plus = first.find("+", 1)  # The stem may itself be a plus sign.
     stem, tags = (first[:plus], first[plus + 1 :]) if plus > 0 else (first, "")
     analysis = f"{BOUNDARY}+".join([tags, *rest]).replace(" ", "").replace("|", "_")

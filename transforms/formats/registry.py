@@ -27,6 +27,7 @@ from types import ModuleType
 from schemas.document import Document
 from schemas.errors import FormatError, Reject, UsageError
 from transforms.formats.checks import check_document
+from transforms.formats.layers import choose_layer
 from transforms.formats.source import Source
 
 SNIFF_BYTES = 1 << 16
@@ -55,6 +56,8 @@ _BRACES = r"\(e?\d+\{\w+\}\)[^\t\n]*+\t*+$"
 # The first signature that matches wins, so the more particular formats come first.
 _FORMATS = (
     Format("parquet", (".parquet",), r"\APAR1", writes=False, bytes_per_word=15),
+    # With no signature, it takes the files of these extensions that no other format claims.
+    Format("text", (".txt", ".jsonl", ".ndjson", ".json"), writes=False, bytes_per_word=8),
     Format(
         "inline",
         (".txt",),
@@ -62,8 +65,6 @@ _FORMATS = (
         writes=False,
         bytes_per_word=20,
     ),
-    # With no signature, it takes the files of these extensions that no other format claims.
-    Format("text", (".txt", ".jsonl", ".ndjson", ".json"), writes=False, bytes_per_word=8),
     Format(
         "jsonl",
         (".jsonl", ".jsonlines", ".json"),
@@ -195,6 +196,7 @@ def _admit(document: Document, source: Source, format_name: str, number: int) ->
         document.format, document.source, document.number = format_name, source.name, number
         document.part, document.continues = source.part, source.continues
     try:
+        choose_layer(document, source.layer)
         check_document(document, source.repairs)
     except FormatError as error:
         return Reject(document.file, error.line or document.line, document.id, error.reason)

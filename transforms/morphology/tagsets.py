@@ -42,7 +42,7 @@ _SUBCATEGORIES = {
     "Noun": {"Prop", "Abr"},
     "Adj": {"NAdj"},
     "Num": {"ANum", "NNum", "Real", *_NUMERALS.values()},
-    "Pron": {"Reflex", "PersP", "DemonsP", "QuesP", *_PRONOUNS.values()},
+    "Pron": {"Reflex", "ReflexP", "PersP", "DemonsP", "QuesP", *_PRONOUNS.values()},
     "Postp": {"PCNom", "PCAcc", "PCDat", "PCAbl", "PCGen", "PCIns"},
     "Verb": {"Zero"},
 }
@@ -54,7 +54,7 @@ _PARTICIPLES = _table(
     "NarrPart:Evident=Nfh|Tense=Past"
 )
 _CONVERBS = (
-    "Conv AfterDoingSo ByDoingSo When While AsIf AsLongAs SinceDoingSo WithoutHavingDoneSo "
+    "Conv AfterDoingSo ByDoingSo When While As AsIf AsLongAs SinceDoingSo WithoutHavingDoneSo "
     "WithoutBeingAbleToHaveDoneSo Adamantly"
 )
 _PERSONS = {
@@ -74,6 +74,7 @@ _FEATURES = {
         for tag, features in _PARTICIPLES.items()
         for prefix in ("", "A", "N")
     },
+    "ReflexP": "Reflex=Yes",
     **dict.fromkeys(("Inf", "Inf1", "Inf2", "Inf3", "NInf"), "VerbForm=Vnoun"),
     **dict.fromkeys(_CONVERBS.split(), "VerbForm=Conv"),
     **_table(
