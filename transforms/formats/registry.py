@@ -166,6 +166,7 @@ def detect_format(
             raise FormatError(f"--from says {wanted.name}, but the file looks like {seen[0].name}")
         return wanted
     by_extension = [each for each in readable if extension.lower() in each.extensions]
+    by_extension.sort(key=lambda each: each.signature is not None)
     # The extension settles it between formats that the lines fit equally.
     for candidates in ([each for each in seen if each in by_extension], seen, by_extension):
         if candidates:
