@@ -1,0 +1,215 @@
+"""Count a corpus, measure the agreement between its labellers, and check its labels."""
+
+import argparse
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+
+from pipelines import cli
+from pipelines.process import run_process
+from pipelines.summary import printable
+from schemas.document import Document
+from schemas.errors import ProdropError, Reject, UsageError
+from schemas.manifest import MANIFEST, to_json
+from transforms import storage
+from transforms.inputs import ReadOptions
+from transforms.loading import load
+from transforms.morphology.analysis import ANALYZERS, analyze_documents, model_fingerprint
+from transforms.report.checks import SCHEMES
+from transforms.report.partners import Partners
+from transforms.report.report import LISTS, Report, ReportOptions
+from transforms.report.statistics import Json
+from transforms.report.terminal import report_lines
+
+PAGE, JSON = "report.html", "report.json"
+LIST_FILES = {name: f"report-{name.replace('_', '-')}.jsonl" for name in LISTS}
+
+_TERMINAL_LIMIT = 10
+# The analyser is several times faster on a batch than on one short document at a time.
+_BATCH_WORDS = 10_000
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = cli.new_parser("report", __doc__)
+    add = parser.add_argument
+    paths = {"action": "extend", "nargs": "+", "metavar": "PATH"}
+    add("--input", required=True, help="file, folder or glob; may repeat", **paths)
+    add("--output", metavar="DIR", help=f"write {PAGE}, {JSON} and the full lists there")
+    add("--json", action="store_true", help="print JSON instead of tables")
+    cli.add_read_flags(parser)
+    add("--language", default="tr", type=str.lower, metavar="CODE", help="default tr")
+    add("--analyzer", choices=ANALYZERS, default="builtin", help="for documents without morphology")
+    add("--analyzer_model", metavar="FILE", help="a model from train_analyzer")
+    add("--stanza_dir", metavar="DIR", help="stanza's models, for a machine without a network")
+    add("--window", type=cli.at_least(1), default=50, metavar="N", help="candidates a mention")
+    add("--compare", help="a second labeller's copy of the input", **paths)
+    add("--compare_layer", metavar="NAME", help="the second labeller, in --compare or the input")
+    add("--scheme", choices=SCHEMES, help="whose rules to check; default 2024 for dialogs")
+    add(
+        "--limit",
+        type=cli.at_least(0),
+        metavar="N",
+        help=f"entries shown of each list; default {ReportOptions.limit}, "
+        f"and {_TERMINAL_LIMIT} in the terminal",
+    )
+    add("--max_rejects", type=cli.at_least(0), default=0, metavar="N", help="that still exit 0")
+    return parser
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch, words = [], 0
+    for document in documents:
+        batch.append(document)
+        words += document.word_count or len(document.text or "") // 8
+        if words >= _BATCH_WORDS:
+            yield batch
+            batch, words = [], 0
+    yield batch
+
+
+class _Reader:
+    """Streams analysed documents, and hands the rejects to the report."""
+
+    def __init__(self, arguments: argparse.Namespace, report: Report) -> None:
+        self._arguments, self._report = arguments, report
+        names = (PAGE, JSON, *LIST_FILES.values()) if arguments.output else ()
+        self._own_files = {storage.canonical(storage.join(arguments.output, n)) for n in names}
+
+    def _readable(self, patterns: Sequence[str], options: ReadOptions) -> Iterator[Document]:
+        for item in load(patterns, options, self._report.notes):
+            if self._own_files and storage.canonical(item.file) in self._own_files:
+                continue
+            if isinstance(item, Reject):
+                self._report.reject(item)
+            else:
+                yield item
+
+    def documents(self, patterns: Sequence[str], options: ReadOptions) -> Iterator[Document]:
+        arguments = self._arguments
+        model, stanza_dir = (
+            path and storage.local_copy(path)
+            for path in (arguments.analyzer_model, arguments.stanza_dir)
+        )
+        if model or stanza_dir:
+            model_fingerprint(arguments.analyzer, model, stanza_dir)
+        for batch in _batches(self._readable(patterns, options)):
+            counts: Counter[str] = Counter()
+            analyze_documents(
+                batch,
+                counts,
+                analyzer=arguments.analyzer,
+                language=arguments.language,
+                model=model,
+                stanza_dir=stanza_dir,
+            )
+            self._report.notes.update(counts)
+            yield from batch
+
+
+def _labeller(patterns: Sequence[str], layer: str | None) -> str:
+    return " ".join(patterns) + (f" ({layer})" if layer else "")
+
+
+def _gather(arguments: argparse.Namespace, report: Report) -> None:
+    reader, options = _Reader(arguments, report), cli.read_options(arguments)
+    documents = reader.documents(arguments.input, options)
+    if not arguments.compare:
+        for document in documents:
+            report.add(document)
+            report.compare_own_layers(document)
+        if arguments.compare_layer is not None and not report.has_agreement:
+            raise ProdropError(f"no document has the layer {arguments.compare_layer!r} and another")
+        return
+    names = (
+        _labeller(arguments.input, arguments.layer),
+        _labeller(arguments.compare, arguments.compare_layer),
+    )
+    second = replace(options, layer=arguments.compare_layer)
+    partners = Partners(reader.documents(arguments.compare, second))
+    for document in documents:
+        report.add(document)
+        if partner := partners.find(document):
+            report.compare(document, partner, names)
+    for reject in partners.finish():
+        report.reject(reject)
+
+
+def _write(folder: str, name: str, report: Report, result: Json) -> None:
+    from transforms.report.page import report_page
+
+    for key, file in LIST_FILES.items():
+        path = storage.join(folder, file)
+        if result["list_lengths"][key]:
+            storage.write_blocks(path, report.lists[key].json_lines())
+        elif storage.exists(path):
+            storage.delete([path])
+    page = report_page(result, name).encode(errors="backslashreplace")
+    storage.write_bytes(storage.join(folder, PAGE), page)
+    storage.write_bytes(storage.join(folder, JSON), to_json(result))
+
+
+def _check_usage(arguments: argparse.Namespace) -> None:
+    if arguments.output and storage.exists(arguments.output):
+        raise UsageError(f"--output {arguments.output} is a file, and must be a folder")
+    is_one_layer = arguments.layer is not None and arguments.layer == arguments.compare_layer
+    if is_one_layer and not arguments.compare:
+        raise UsageError("--layer and --compare_layer name the same layer")
+    for pattern in arguments.input:
+        if storage.exists(storage.join(pattern, MANIFEST)):
+            cli.print_error(
+                f"warning: {pattern} is an output of convert, so a document counts once for each "
+                f"format in it; name one, such as {storage.join(pattern, 'parquet')}"
+            )
+
+
+def _print(lines: Iterable[str]) -> None:
+    text = "".join(f"{printable(line).replace(chr(10), ' ')}\n" for line in lines)
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), end="", flush=True)
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    arguments = cli.parse_arguments(_parser(), argv)
+    _check_usage(arguments)
+    limit = arguments.limit
+    options = ReportOptions(
+        arguments.language,
+        arguments.window,
+        arguments.scheme,
+        arguments.layer,
+        arguments.compare_layer,
+        ReportOptions.limit if limit is None else limit,
+    )
+    with ExitStack() as stack:
+        names = LISTS if arguments.output else ()
+        files = {name: stack.enter_context(tempfile.TemporaryFile()) for name in names}
+        report = Report(options, files)
+        _gather(arguments, report)
+        result = report.result()
+        if arguments.output:
+            _write(arguments.output, " ".join(arguments.input), report, result)
+    shown = _TERMINAL_LIMIT if limit is None else limit
+    if arguments.json:
+        sys.stdout.buffer.write(to_json(result))
+        sys.stdout.flush()
+    else:
+        _print(report_lines(result, shown))
+        if arguments.output:
+            _print(["", f"The page is {storage.join(arguments.output, PAGE)}"])
+    rejects = result["list_lengths"]["rejects"]
+    for reject in result["rejects"][:shown]:
+        cli.print_error(printable(f"rejected: {Reject(**reject)}"))
+    if (more := rejects - len(result["rejects"][:shown])) > 0:
+        cli.print_error(f"… and {more:,} more rejects; see --limit and --output")
+    return cli.REJECTS if rejects > arguments.max_rejects else cli.DONE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return cli.run_command(lambda: _run(argv), lambda message: cli.print_error(printable(message)))
+
+
+if __name__ == "__main__":
+    run_process(main)

@@ -1,0 +1,1 @@
+"""Statistics, agreement between labellers, and label checks."""

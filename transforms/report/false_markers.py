@@ -1,0 +1,81 @@
+"""Finds labelled markers that the morphology does not have.
+
+A given morphology is believed. A predicted one is believed only where the word's letters allow no
+reading that fits the label, so that the analyser's mistakes are not blamed on the labeller.
+"""
+
+from collections.abc import Iterator
+
+from schemas.document import MARKER_TAGS, PERSONS, Marker, Mention
+from schemas.sentence import Sentence, parse_pairs
+from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of
+from transforms.report.places import shortened
+
+_POSSESSIVES = MARKER_TAGS[len(PERSONS) :]
+
+
+def false_markers(labels: Labels) -> Iterator[Alarm]:
+    """Yields the zeros whose tag their owner does not have."""
+    is_predicted = bool(labels.document.analyzer)
+    for zero in labels.zeros():
+        sentence, markers = labels.document.sentences[zero.sentence], labels.markers[zero.sentence]
+        owner, tag = zero.owner, zero.tag or "Pro"
+        if not owner or tag == "Obj" or sentence.upos[owner - 1] == "_":
+            continue
+        words = _predicate_words(sentence, owner)
+        near = [marker for marker in markers if marker.word in words or marker.predicate in words]
+        if any(marker.tag == tag for marker in near):
+            continue
+        written = [marker.tag for marker in near if not marker.inferred]
+        if labels.is_turkish:
+            spelled = frozenset().union(*(spelled_suffixes(sentence, word) for word in words))
+            fits = _fits_turkish(zero, sentence, written, spelled, is_predicted)
+            fits = fits or _shares_suffix(zero, written, markers)
+        else:
+            # Other languages may drop a pronoun that no marker shows.
+            fits = tag == "Pro" or not any(each[0] == tag[0] for each in written)
+        if not fits:
+            label = "a dropped pronoun" if tag == "Pro" else tag
+            form, has = shortened(token_of(sentence, owner)[1]), " and ".join(written)
+            verb = "was analysed as having" if is_predicted else "has"
+            yield zero, f"it is labelled as {label}, but “{form}” {verb} {has or 'no marker'}"
+
+
+def _predicate_words(sentence: Sentence, owner: int) -> set[int]:
+    """The owner's token and the rest of its predicate, which may carry the marker instead."""
+    words = set(token_of(sentence, owner)[0])
+    last, head = max(words), sentence.heads[owner - 1]
+    if head and sentence.deprels[owner - 1].startswith(("aux", "cop")):
+        words.add(head)
+    if sentence.upos[last : last + 1] == ["AUX"]:
+        words.add(last + 1)
+    return words
+
+
+def _shares_suffix(zero: Mention, written: list[str], markers: list[Marker]) -> bool:
+    """Of conjoined predicates only the last needs the person: `görüyor, duyuyorsunuz`."""
+    later = (each.tag for each in markers if each.word > (zero.owner or 0) and each.tag[0] == "A")
+    return set(written) <= {"A3sg"} and next((t for t in later if t != "A3sg"), None) == zero.tag
+
+
+def _fits_turkish(
+    zero: Mention, sentence: Sentence, written: list[str], spelled: frozenset[str], predicted: bool
+) -> bool:
+    tag, index = zero.tag or "Pro", (zero.owner or 0) - 1
+    upos = sentence.upos[index]
+    if tag not in MARKER_TAGS:
+        if zero.role == "poss":
+            return predicted and not spelled.isdisjoint(_POSSESSIVES)
+        return upos not in ("PUNCT", "CCONJ", "SCONJ")
+    # Only the context tells `-lArI` as P3sg from `-lArI` as P3pl.
+    if tag in spelled and (predicted or {"P3sg", "P3pl"} <= spelled & {tag, *written}):
+        return True
+    if tag[0] == "P":
+        return False
+    agrees = any(each[0] == "A" for each in written)
+    is_finite = parse_pairs(sentence.feats[index]).get("VerbForm") == "Fin"
+    if upos in ("VERB", "AUX") and not (agrees or is_finite):
+        # A converb shows no subject, and a participle shows it as a possessive.
+        return all(each[1:] == tag[1:] or each[1] == tag[1] == "3" for each in written)
+    # Any word can be a predicate with an unwritten A3sg, unless it shows another person.
+    return tag == "A3sg" and upos != "PUNCT" and (not agrees or (predicted and upos != "VERB"))

@@ -1,0 +1,122 @@
+"""Finds markers that most likely stand for a dropped pronoun and have no label.
+
+Most unlabelled markers are right as they are: they end a compound or a frozen word, their verb is
+impersonal, or what they refer to is mentioned only once. Those are passed over.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from schemas.document import Marker, Mention
+from schemas.sentence import Sentence, parse_pairs
+from transforms.features.profiles import folded
+from transforms.morphology.zero_tags import match_zeros
+from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of, word_set
+
+_NOMINALS = ("NOUN", "PROPN", "PRON", "NUM")
+_IMPERSONAL = word_set("ol gerek yet var yok değil lazım haber hacer bastar parecer")
+# Words whose possessive is part of a pronoun, an adverb or a form of address.
+_FROZEN = word_set(
+    "kendi birbir hepsi hepimiz hepiniz biri ikisi ikimiz ikiniz üçümüz hangi kimi çoğu böylesi "
+    "aynısı gerisi fazlası doğrusu efendim"
+)
+# How far back a third person's antecedent is looked for.
+_NEARBY_SENTENCES = 2
+
+
+def unlabelled_markers(labels: Labels) -> Iterator[Alarm]:
+    """Yields each as a zero that is not in the document."""
+    zeros = list(labels.zeros())
+    if not zeros and not (labels.is_turkish and labels.document.mentions):
+        return
+    likely = list(_likely(labels, zeros))
+    for marker in likely if zeros else likely[:1]:
+        message = f"nothing overt stands for this {marker.tag}, and it has no label"
+        if not zeros and len(likely) > 1:
+            message = f"no dropped pronoun is labelled; this is the first of {len(likely):,} likely"
+        yield Mention("", marker.sentence, kind="zero", owner=marker.word, tag=marker.tag), message
+
+
+def _likely(labels: Labels, zeros: list[Mention]) -> Iterator[Marker]:
+    document = labels.document
+    matched = {id(zero): marker for zero, marker in match_zeros(document, zeros)}
+    taken = set(matched.values())
+    # A zero with a wrong tag is another check's to report.
+    unmatched = {(z.sentence, z.owner) for z in zeros if z.tag != "Obj" and id(z) not in matched}
+    persons = Counter(marker.tag[1:] for marker in document.markers)
+    mentioned = {mention.sentence for mention in document.mentions}
+    for index, markers in enumerate(labels.markers):
+        sentence = document.sentences[index]
+        has_antecedent = not mentioned.isdisjoint(range(index - _NEARBY_SENTENCES, index + 1))
+        for marker in markers:
+            if marker.status != "dropped" or marker.inferred or marker in taken:
+                continue
+            if (index, marker.word) in unmatched or (index, marker.predicate) in unmatched:
+                continue
+            is_third = marker.tag[1] == "3"
+            is_lone_we = marker.tag[1:] == "1pl" and persons["1pl"] < 2
+            if is_lone_we or (is_third and not has_antecedent):
+                continue
+            if document.analyzer and labels.is_turkish and _is_doubtful(marker, sentence):
+                continue
+            if marker.tag[0] == "P":
+                refers = _possessive_refers(marker, sentence)
+            else:
+                refers = not is_third or _subject_refers(marker, sentence, markers)
+            if refers:
+                yield marker
+
+
+def _is_doubtful(marker: Marker, sentence: Sentence) -> bool:
+    """Is true where the letters of a predicted marker are just as well a case, or a stem's."""
+    spelled = spelled_suffixes(sentence, marker.word)
+    features = parse_pairs(sentence.feats[marker.word - 1])
+    if marker.tag not in spelled or features.get("Mood") in ("Imp", "Opt"):
+        return True
+    if marker.tag == "P2sg":
+        return "Gen" in spelled or "P3sg" in spelled
+    if marker.tag in ("P3sg", "P3pl"):
+        return "Acc" in spelled and features.get("Case") == "Nom"
+    if marker.tag == "A3sg":  # Inside a clause it is as likely a participle.
+        return sentence.upos[marker.word : marker.word + 1] not in ([], ["PUNCT"])
+    is_capital = token_of(sentence, marker.word)[1][:1].isupper()
+    return is_capital and marker.word > 1 and sentence.upos[marker.word - 2] != "PUNCT"
+
+
+def _possessive_refers(marker: Marker, sentence: Sentence) -> bool:
+    index = marker.word - 1
+    form, upos = sentence.forms[index], sentence.upos[index]
+    if upos not in ("NOUN", "VERB", "ADJ") or folded(form).startswith(tuple(_FROZEN)):
+        return False
+    if marker.tag[1] != "3":
+        return True
+    features = parse_pairs(sentence.feats[index])
+    if upos == "ADJ" or features.get("Voice") == "Pass" or (index and form[:1].isupper()):
+        return False
+    # In the oblique cases it is mostly a postposition or an adverb: `ardından`, `sırasında`.
+    if upos == "NOUN" and features.get("Case") not in ("Nom", "Acc"):
+        return False
+    before = [parse_pairs(feats).get("Case") for feats in sentence.feats[:index]]
+    follows_noun = index and sentence.upos[index - 1] in _NOMINALS and before[-1] in ("Nom", None)
+    return not follows_noun and "Gen" not in before
+
+
+def _subject_refers(marker: Marker, sentence: Sentence, markers: list[Marker]) -> bool:
+    index = marker.predicate - 1
+    features = parse_pairs(sentence.feats[index])
+    is_impersonal = (
+        features.get("Voice") == "Pass"
+        or features.get("Mood") in ("Opt", "Imp", "Nec")
+        or folded(sentence.lemmas[index]) in _IMPERSONAL
+    )
+    if sentence.upos[index] != "VERB" or is_impersonal:
+        return False
+    if not sentence.deprels[index].startswith(("root", "conj", "ccomp", "advcl", "parataxis")):
+        return False
+    start = max((m.word for m in markers if m.tag[0] == "A" and m.word < marker.word), default=0)
+    for word in range(start, marker.word - 1):
+        is_nominative = sentence.upos[word] in _NOMINALS and "Case=Nom" in sentence.feats[word]
+        is_reflexive = "Reflex=Yes" in sentence.feats[word]  # Spanish `se` is often impersonal.
+        if is_nominative or is_reflexive or "subj" in sentence.deprels[word]:
+            return False
+    return True
