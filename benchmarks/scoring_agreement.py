@@ -94,10 +94,7 @@ def against_corefud_scorer(corpora: Path, folder: Path, trials: int, seed: int) 
             ours = score_documents(
                 *documents, match=match, keep_singletons=singletons, zero_match=zeros
             )
-            try:
-                theirs = corefud_scorer(key, response, match, singletons, zeros)
-            except ZeroDivisionError:  # It cannot take a zero without DEPS.
-                continue
+            theirs = corefud_scorer(key, response, match, singletons, zeros)
             gaps[match].append(widest_gap(ours, theirs))
     for match, found in gaps.items():
         yield row(f"corefud-scorer, {match} match", found, 1e-9)
@@ -163,12 +160,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corefud_scorer", type=Path, help="a checkout of ufal/corefud-scorer")
     parser.add_argument("--conll_scorer", type=Path, help="the folder of scorer.pl 8.01")
+    parser.add_argument("--corpora", type=Path, default=os.environ.get("PRODROP_CORPORA"))
     parser.add_argument("--trials", type=int, default=400)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     arguments = parser.parse_args()
     if not (arguments.corefud_scorer or arguments.conll_scorer):
         parser.error("name at least one peer")
-    corpora = Path(os.environ["PRODROP_CORPORA"])
+    if not (corpora := arguments.corpora):
+        parser.error("name the corpora with --corpora or PRODROP_CORPORA")
     logging.disable(logging.WARNING)  # The peer warns of each repeated span.
     print(f"Seed {arguments.seed}\n\n| peer | responses | equal | widest gap |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:

@@ -57,14 +57,13 @@ def copies(documents: list[Document]) -> Iterator[Document]:
             yield replace(document, id=f"{document.id}-{copy}", sentences=sentences, format="")
 
 
-def write_pair(name: str, key: Path, response: Path) -> str:
+def write_pair(name: str, corpora: Path, key: Path, response: Path) -> str:
     """Writes a key and a damaged response, and describes the key."""
     rng = random.Random(0)
     if name == LONG:
         documents = [made_up(rng, 200_000, 50_500)]
     else:
-        path = Path(os.environ["PRODROP_CORPORA"], CORPORA[name])
-        documents = list(copies(load_documents([str(path)], ReadOptions())))
+        documents = list(copies(load_documents([str(corpora / CORPORA[name])], ReadOptions())))
     key.write_text(as_text(documents), encoding="utf-8")
     response.write_text(as_text(damaged(rng, each, 0.15) for each in documents), encoding="utf-8")
     words = sum(document.word_count for document in documents)
@@ -75,9 +74,12 @@ def write_pair(name: str, key: Path, response: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corefud_scorer", type=Path, help="a checkout of ufal/corefud-scorer")
+    parser.add_argument("--corpora", type=Path, default=os.environ.get("PRODROP_CORPORA"))
     parser.add_argument("--runs", type=int, default=3, help="the median run is shown")
     parser.add_argument("--keys", nargs="+", choices=[*CORPORA, LONG], default=[*CORPORA, LONG])
     arguments = parser.parse_args()
+    if not arguments.corpora and arguments.keys != [LONG]:
+        parser.error("name the corpora with --corpora or PRODROP_CORPORA")
 
     def median(*command: object) -> Run:
         return sorted(timed(*command) for _ in range(arguments.runs))[arguments.runs // 2]
@@ -94,13 +96,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, maker:
         files = Path(folder, "key.conllu"), Path(folder, "response.conllu")
         for name in arguments.keys:
-            size = maker.submit(write_pair, name, *files).result()
+            size = maker.submit(write_pair, name, arguments.corpora, *files).result()
             ours, peer = median("-m", "pipelines.score", *files), "not run | | "
             # On the long document the peer would compare every mention with every other.
             if arguments.corefud_scorer and name != LONG:
                 theirs = median(arguments.corefud_scorer / "corefud-scorer.py", *files)
                 same = "yes" if theirs.output == ours.output else "NO"
-                peer = f"{shown(theirs)} | {theirs.seconds / ours.seconds:.1f}× | {same}"
+                wall, cpu = theirs.seconds / ours.seconds, theirs.cpu_seconds / ours.cpu_seconds
+                peer = f"{shown(theirs)} | {wall:.1f}× ({cpu:.1f}× in CPU) | {same}"
             print(f"| {size} | {shown(ours)} | {peer} |", flush=True)
 
 

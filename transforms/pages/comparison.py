@@ -87,6 +87,7 @@ def _compared(result: DocumentOutcomes) -> Compared:
             mark.links = list(_antecedents(outcome, in_key, in_response))
         if gold and found:
             gold.twin, found.twin = found.number, gold.number
+            gold.facts = found.facts = _both(gold.facts, found.facts)
     return Compared(result.key, text, key, response)
 
 
@@ -120,6 +121,16 @@ def _like(key_labels: dict[str, int], result: DocumentOutcomes) -> dict[str, int
 def _judge(mark: Mark, judgement: Judgement) -> None:
     mark.style = mark.facets["verdict"] = judgement.group
     mark.facts = {"Verdict": ""} | mark.facts | {"Verdict": judgement.explanation}
+
+
+def _both(key: dict[str, str], response: dict[str, str]) -> dict[str, str]:
+    """The facts of a mention that both sides have, with the response's where they differ."""
+    facts = {}
+    for name, value in key.items():
+        facts[name] = value
+        if response.get(name, value) != value:
+            facts[f"Response’s {name.lower()}"] = response[name]
+    return facts
 
 
 def _antecedents(

@@ -9,7 +9,7 @@ from schemas.document import Document
 from transforms.pages.descriptions import KINDS
 from transforms.pages.marked_text import MarkedText, entity_labels
 from transforms.pages.render import render
-from transforms.pages.surface import blocks
+from transforms.pages.surface import leaves
 
 _COLOURS = 6  # in reader.css; the longest chains get one each
 _OPENING_LETTERS = 90
@@ -35,7 +35,7 @@ def document_page(document: Document, index_href: str) -> str:
         index_href=index_href,
         text=text,
         column=column,
-        blocks=blocks(document),
+        leaves=leaves(document),
         chains=chains,
         kinds={kind: name for kind, name in KINDS.items() if kinds[kind]},
     )

@@ -3,6 +3,8 @@
 from schemas.document import MARKER_TAGS, Marker, Mention
 from schemas.sentence import Sentence
 from transforms.morphology.zero_tags import kind_of
+from transforms.pages.marks import Place
+from transforms.pages.surface import Surface
 
 # The kinds that can be filtered; the zeros' are the scorer's.
 KINDS = {
@@ -17,31 +19,27 @@ KINDS = {
 }
 _ZERO_KINDS = {"A": "subject", "P": "possessor", "Obj": "object", None: "unknown"}
 _ROLES = {"subj": "subject", "obj": "object", "poss": "possessor"}
-_ORDINALS = {"1": "first", "2": "second", "3": "third"}
+_ORDINALS = {"1": "1st", "2": "2nd", "3": "3rd"}
 _STATUSES = {
     "dropped": "its pronoun is dropped",
     "overt": "it agrees with an overt word",
     "compound": "it ends a compound",
 }
-_NAME_WORDS = 8
+_NAME_LETTERS = 70
 
 
 def kind_name(mention: Mention, sentence: Sentence) -> str:
     return _ZERO_KINDS[kind_of(mention, sentence)] if mention.is_zero else mention.kind
 
 
-def short_name(mention: Mention, sentence: Sentence) -> str:
-    """A mention's words, the middle left out if they are many, or a zero as `owner{tag}`."""
+def short_name(mention: Mention, surface: Surface, place: Place) -> str:
+    """A mention's text, the middle left out if it is long, or a zero as `owner{tag}`."""
     if not mention.words:
-        owner = sentence.forms[mention.owner - 1] if mention.owner else "∅"
+        owner = surface.token(mention.owner) if mention.owner else "∅"
         return f"{owner}{{{mention.tag or 'Pro'}}}" if mention.is_zero else "…"
-    words = mention.words
-    if len(words) > _NAME_WORDS:
-        words = words[: _NAME_WORDS // 2] + words[-_NAME_WORDS // 2 :]
-    return " ".join(
-        ("… " if index and word > words[index - 1] + 1 else "") + sentence.forms[word - 1]
-        for index, word in enumerate(words)
-    )
+    name = " … ".join(surface.text[start:end] for start, end in place.runs)
+    half = _NAME_LETTERS // 2
+    return name if len(name) <= _NAME_LETTERS else f"{name[:half]}…{name[-half:]}"
 
 
 def mention_facts(mention: Mention, sentence: Sentence) -> dict[str, str]:
@@ -65,7 +63,8 @@ def _gloss(tag: str) -> str:
     if tag not in MARKER_TAGS:
         return "Obj: dropped object" if tag == "Obj" else f"{tag}: kind or person unknown"
     number = "singular" if tag.endswith("sg") else "plural"
-    return f"{tag}: {_ORDINALS[tag[1]]} person {number}"
+    kind = "agreement" if tag[0] == "A" else "possessive"
+    return f"{tag}: {kind}, {_ORDINALS[tag[1]]} person {number}"
 
 
 def _role(mention: Mention, kind: str, sentence: Sentence) -> str:

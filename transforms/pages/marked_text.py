@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from schemas.document import Document, Marker, Mention
+from schemas.sentence import Sentence
 from transforms.morphology.zero_tags import match_zeros
 from transforms.pages.descriptions import kind_name, marker_facts, mention_facts, short_name
 from transforms.pages.marks import Mark, Piece, pieces, place_marker, place_mention
@@ -16,8 +17,8 @@ class Chain:
     index: int  # among the chains of its text
     label: int  # the number that readers see
     entity: str
-    name: str
     side: str
+    name: str = ""
     marks: list[Mark] = field(default_factory=list)
     style: str = ""
 
@@ -46,18 +47,20 @@ class MarkedText:
         column.by_sentence = [[] for _ in document.sentences]
         markers = {id(zero): marker for zero, marker in match_zeros(document, document.mentions)}
         chains = {
-            entity: Chain(index, labels[entity], entity, _chain_name(document, mentions), side)
-            for index, (entity, mentions) in enumerate(document.chains.items(), len(self.chains))
+            entity: Chain(index, labels[entity], entity, side)
+            for index, entity in enumerate(document.chains, len(self.chains))
         }
         self.chains += chains.values()
         for mention in document.mentions:
             sentence, chain = document.sentences[mention.sentence], chains[mention.entity]
             surface = column.surfaces[mention.sentence]
+            marker = markers.get(id(mention))
+            place = place_mention(mention, marker, sentence, surface, column.turkish)
             mark = Mark(
                 len(self.marks),
                 mention.sentence,
-                place_mention(mention, markers.get(id(mention)), sentence, surface, column.turkish),
-                short_name(mention, sentence),
+                place,
+                short_name(mention, surface, place),
                 {"kind": kind_name(mention, sentence)},
                 chain.index,
                 str(chain.label),
@@ -67,6 +70,9 @@ class MarkedText:
             for marks in (self.marks, column.mentions, column.by_sentence[mark.sentence]):
                 marks.append(mark)
             chain.marks.append(mark)
+        for entity, mentions in document.chains.items():
+            ranks = [_vagueness(each, document.sentences[each.sentence]) for each in mentions]
+            chains[entity].name = chains[entity].marks[ranks.index(min(ranks))].name
         _link(document.mentions, column.mentions, chains)
         return column
 
@@ -76,11 +82,13 @@ class MarkedText:
         for marker in document.markers:
             if marker in taken:
                 continue
-            sentence = document.sentences[marker.sentence]
-            place = place_marker(marker, sentence, column.surfaces[marker.sentence], column.turkish)
+            surface = column.surfaces[marker.sentence]
+            place = place_marker(
+                marker, document.sentences[marker.sentence], surface, column.turkish
+            )
             # In another language a marker without letters is only one that we cannot find.
             place = place if column.turkish else place._replace(sign="written")
-            name = f"{sentence.forms[marker.word - 1]}{{{marker.tag}}}"
+            name = f"{surface.token(marker.word)}{{{marker.tag}}}"
             mark = Mark(len(self.marks), marker.sentence, place, name, {"kind": "marker"})
             mark.label, mark.style, mark.facts = marker.tag, "marker", marker_facts(marker)
             self.marks.append(mark)
@@ -106,15 +114,11 @@ def entity_labels(document: Document) -> dict[str, int]:
     return {entity: label for label, entity in enumerate(document.chains, 1)}
 
 
-def _chain_name(document: Document, mentions: list[Mention]) -> str:
-    """Its first mention that is more than a pronoun, if there is one."""
-
-    def vagueness(mention: Mention) -> int:
-        upos = document.sentences[mention.sentence].upos
-        return 2 if not mention.words else all(upos[word - 1] == "PRON" for word in mention.words)
-
-    best = min(mentions, key=vagueness)
-    return short_name(best, document.sentences[best.sentence])
+def _vagueness(mention: Mention, sentence: Sentence) -> int:
+    """A chain is named after its first mention that is more than a pronoun, if there is one."""
+    if not mention.words:
+        return 2
+    return all(sentence.upos[word - 1] == "PRON" for word in mention.words)
 
 
 def _link(mentions: list[Mention], marks: list[Mark], chains: Mapping[str, Chain]) -> None:

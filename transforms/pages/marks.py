@@ -73,9 +73,9 @@ def place_mention(
     owner = mention.owner
     if not owner or (mention.empty_nodes and not turkish and mention.tag != "Obj"):
         after = mention.empty_nodes[0][0] if mention.empty_nodes else 0
-        sign = "gap null" if mention.is_zero else "gap ellipsis"
+        sign = "null" if mention.is_zero else "ellipsis"
         if after < len(sentence) and not (after and _is_joined(surface, after)):
-            return Place(surface.tokens[after][0], Slot.BEFORE, sign)
+            return Place(surface.tokens[after][0], Slot.BEFORE, f"gap {sign}")
         return Place(surface.tokens[min(after, len(sentence)) - 1][1], Slot.AFTER, sign)
     if mention.tag == "Obj":
         return Place(surface.tokens[owner - 1][0], Slot.BEFORE, "gap null")
@@ -141,7 +141,7 @@ def _by_rule(word: int, tag: str, sentence: Sentence, surface: Surface) -> Range
         first -= 1
     # A participle marks its subject with a possessive.
     for marker in dict.fromkeys((tag, "P" + tag[1:]) if tag != "A3sg" else (tag,)):
-        if span := find_suffix(surface.text[slice(*token)], sentence.lemmas[first - 1], marker):
+        if span := find_suffix(surface.token(word), sentence.lemmas[first - 1], marker):
             return token[0] + span[0], token[0] + span[1]
     return None
 

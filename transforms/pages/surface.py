@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from transforms.morphology.language import is_plainly_foreign
 Range = tuple[int, int]
 
 _CLOSES = re.compile(r"[.,;:!?…)\]”»]+|n't|'(s|re|ve|ll|d|m)").fullmatch
+_LINE_WORDS = 10
+_LEAF_LINES = 40
+_BLOCK_SENTENCES = 60  # a text that is all one paragraph must also be laid out in steps
 _OPENS = frozenset("([“«¿¡")
 
 
@@ -23,6 +27,9 @@ class Surface:
     words: list[Range] = field(default_factory=list)
     tokens: list[Range] = field(default_factory=list)
 
+    def token(self, word: int) -> str:
+        return self.text[slice(*self.tokens[word - 1])]
+
 
 class Block(NamedTuple):
     """A paragraph, a turn, or the anchors of a dialog."""
@@ -30,6 +37,13 @@ class Block(NamedTuple):
     sentences: list[int]
     speaker: str | None
     is_anchors: bool
+
+
+class Leaf(NamedTuple):
+    """Blocks that the browser lays out together, and about how many lines they will take."""
+
+    blocks: list[Block]
+    lines: int
 
 
 def is_turkish(document: Document) -> bool:
@@ -71,8 +85,22 @@ def blocks(document: Document) -> list[Block]:
         turn = bisect_right(turn_starts, sentence.offsets[0][0]) if sentence.offsets else 0
         speaker, is_anchors = sentence.speaker, sentence.comment("anchors") is not None
         place = (turn, speaker, is_anchors)
-        if place != before or opens[index] or not (has_paragraphs or speaker):
+        runs_on = place == before and not opens[index] and (has_paragraphs or speaker)
+        if not runs_on or len(found[-1].sentences) == _BLOCK_SENTENCES:
             found.append(Block([], speaker, is_anchors))
         found[-1].sentences.append(index)
         before = place
     return found
+
+
+def leaves(document: Document) -> Iterator[Leaf]:
+    """Gathers the blocks, about a screenful at a time."""
+    gathered, lines = [], 0
+    for block in blocks(document):
+        gathered.append(block)
+        lines += 1 + sum(len(document.sentences[each]) for each in block.sentences) // _LINE_WORDS
+        if lines >= _LEAF_LINES:
+            yield Leaf(gathered, lines)
+            gathered, lines = [], 0
+    if gathered:
+        yield Leaf(gathered, lines)

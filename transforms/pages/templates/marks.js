@@ -1,4 +1,6 @@
 "use strict";
+const fits = (mark, box) => mark.facets[box.name] === box.value;
+
 // The marks of the text on show, joined to their elements. transforms/pages/marks.py explains them.
 class MarkedText {
   constructor(element) {
@@ -50,7 +52,7 @@ class MarkedText {
       else if (before.classList.contains("close")) open.delete(this.markOf(before));
     }
     const marks = new Set([this.markOf(piece), ...[...open].reverse()]);
-    return [...marks].filter((mark) => mark && (mark.shown || mark.handle.classList.contains("lit")));
+    return [...marks].filter((mark) => mark && (mark.shown || mark.handle.classList.contains("member")));
   }
 
   // A mention that key and response share is counted, and stepped to, once.
@@ -68,7 +70,6 @@ class MarkedText {
   }
 
   filter(boxes) {
-    const fits = (mark, box) => mark.facets[box.name] === box.value;
     const off = boxes.filter((box) => !box.checked);
     for (const mark of this.marks) {
       const shown = !off.some((box) => fits(mark, box));
@@ -80,8 +81,6 @@ class MarkedText {
   // How many marks a box stands for, among those that the other rows of boxes let through.
   count(box, boxes) {
     const off = boxes.filter((other) => !other.checked && other.name !== box.name);
-    return this.marks.filter((mark) => (
-      mark.facets[box.name] === box.value && !this.isEcho(mark) && !off.some((other) => mark.facets[other.name] === other.value)
-    )).length;
+    return this.marks.filter((mark) => fits(mark, box) && !this.isEcho(mark) && !off.some((other) => fits(mark, other))).length;
   }
 }

@@ -11,9 +11,9 @@ function element(name, properties, ...children) {
   return made;
 }
 
-function paint(style, marks) {
+function paint(style, marks, piecesOf = (mark) => text.piecesOf(mark)) {
   for (const piece of painted[style] ?? []) piece.classList.remove(style);
-  painted[style] = marks.flatMap((mark) => text.piecesOf(mark));
+  painted[style] = marks.flatMap(piecesOf);
   for (const piece of painted[style]) piece.classList.add(style);
 }
 
@@ -32,7 +32,7 @@ function describe(mark) {
   if (mark.chain && !mark.antecedents.length) rows.push(["Antecedent", "none: it starts its chain"]);
   for (const side of [mark, mark.twin].filter((each) => each?.chain).sort((a, b) => a.number - b.number)) {
     const { label, name, entity, marks } = side.chain;
-    const place = element("span", { className: "muted" }, ` ${marks.indexOf(side) + 1} of ${marks.length}, id ${entity}`);
+    const place = element("span", { className: "muted" }, ` mention ${marks.indexOf(side) + 1} of ${marks.length} · id ${entity}`);
     rows.push([side.chain.side ? `${side.chain.side}’s chain` : "Chain", element("b", {}, label), " ", element("bdi", {}, name), place]);
   }
   const address = `#${documents ? `${documents.value}-` : ""}m${mark.number + 1}`;
@@ -63,7 +63,10 @@ function choose(mark, button) {
   const last = chosen;
   const sides = [mark, mark?.twin].filter(Boolean);
   chosen = mark;
-  paint("lit", sides.flatMap((side) => side.chain?.marks ?? [side]));
+  const members = sides.flatMap((side) => side.chain?.marks ?? [side]);
+  article.classList.toggle("choosing", Boolean(mark));
+  paint("lit", members);
+  paint("member", members, (member) => member.elements); // These show whatever the filters say.
   paint("antecedent", mark?.antecedents ?? []);
   paint("chosen", sides);
   details.replaceChildren(...(mark ? describe(mark) : []));
@@ -86,13 +89,12 @@ function keepTabStop() {
 
 function filter() {
   text.filter(boxes);
-  for (const box of boxes) box.nextElementSibling.textContent = text.count(box, boxes).toLocaleString("en");
+  for (const box of boxes) box.parentElement.querySelector(".count").textContent = text.count(box, boxes).toLocaleString("en");
   keepTabStop();
 }
 
 function open() {
   if (documents) article.replaceChildren(document.getElementById(`text-${documents.value}`).content.cloneNode(true));
-  article.classList.toggle("spoken", Boolean(article.querySelector(".speaker")));
   text = new MarkedText(article);
   chosen = tabStop = undefined;
   filter();
