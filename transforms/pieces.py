@@ -140,7 +140,7 @@ class _Cutter:
             offset = len(self.held)
             self.held += block
             for start, key in self.module.document_starts(block) if may_cut else ():
-                if key is None or key != last_key:
+                if (key is None or key != last_key) and self.starts[-1:] != [offset + start]:
                     # What precedes the first start is a document only if it has rows.
                     if not is_first or _has_rows(self.held[: offset + start]) or self.next.part:
                         self.starts.append(offset + start)

@@ -11,7 +11,7 @@ from collections import Counter
 
 from schemas.document import Document, Mention
 from schemas.sentence import NodeId, Sentence
-from transforms.formats.brackets import Span, bracket_chunks, entity_numbers
+from transforms.formats.brackets import Span, bracket_chunks, entity_numbers, runs
 from transforms.formats.crac_reader import EMPTY, read
 from transforms.formats.crac_sentences import sentence_ends
 from transforms.formats.json_records import line_starts as document_starts
@@ -25,6 +25,7 @@ _KEEPS = (
     "ellipsis mentions",
     "empty nodes inside mentions",
     "places of zeros",
+    "gaps of discontinuous mentions",
 )
 _RESERVED = re.compile(r"[\s|]|^#(?=#)")
 _STAND_INS = {"|": "¦", "#": "＃"}
@@ -43,7 +44,7 @@ def write(document: Document, losses: Counter[str]) -> str:
     inside: set[int] = set()
     for sentence, mentions in zip(document.sentences, document.mentions_by_sentence(), strict=True):
         tokens += _tokens(sentence, mentions, numbers, own)
-        for words in (each.words for each in mentions if each.words):
+        for words in (_held_words(each) for each in mentions if each.words):
             inside.update(range(len(forms) + words[0], len(forms) + words[-1]))
         forms += sentence.forms
         ends.add(len(forms))
@@ -95,6 +96,13 @@ def _tokens(
     return tokens
 
 
+def _held_words(mention: Mention) -> tuple[int, int]:
+    """Gives the first and last word. Of several parts, the shared task keeps the head's."""
+    parts = runs(mention.words)
+    head = mention.head[0] if mention.head else mention.words[-1]
+    return next((part for part in parts if part[1] >= head), parts[-1])
+
+
 def _bounds(
     mention: Mention, token_of: dict[NodeId, int], follows: dict[NodeId, int], own: Counter[str]
 ) -> tuple[int, int] | None:
@@ -104,6 +112,10 @@ def _bounds(
         if mention.kind == "ellipsis":
             own["ellipsis mentions" + ", now zeros" * (len(nodes) == 1)] += 1
         return (token_of[nodes[0]],) * 2 if len(nodes) == 1 else None
-    kept = [token_of[node] for node in nodes if words[0] <= follows[node] <= words[-1]]
-    own["empty nodes inside mentions"] += len(kept) < len(nodes)
-    return token_of[words[0], 0], max([token_of[words[-1], 0], *kept])
+    own["parts of discontinuous mentions that lack the head"] += words[-1] - words[0] >= len(words)
+    first, last = _held_words(mention)
+    kept = [token_of[node] for node in nodes if first <= follows[node] <= last]
+    start, end = token_of[first, 0], max([token_of[last, 0], *kept])
+    enclosed = end - start - (last - first)
+    own["empty nodes that left or entered a mention"] += len(nodes) + enclosed - 2 * len(kept)
+    return start, end

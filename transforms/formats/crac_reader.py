@@ -27,7 +27,7 @@ EMPTY = "##"
 
 _TOKENS = re.compile(r"[^ \t]+").findall
 _STARTS_BRACKETS = re.compile(r"\|(?=\[+\w|[\w.]++\]|e\d++(?:,|$))").search
-_CHUNKS = re.compile(r"(\[*+)([\w.]++)(\]*+)|[-,|]|(.)").findall
+_CHUNKS = re.compile(r"(\[{0,3})([\w.]++)(\]*+)|[-,|]|(.)").findall
 _HAS_LETTER = re.compile(r"\w").search
 
 # A mention's entity, and its first and last token.

@@ -73,7 +73,8 @@ class Columns:
         """Keeps the sentence ids if they all read as DOCUMENT_NUMBER, and else numbers anew."""
         name = " ".join(document.id.split()) or "_"
         ids = [sentence.id or "" for sentence in document.sentences]
-        if all(each.rpartition("_")[0] == name for each in ids) and f"{name}_1" not in ids[1:]:
+        restarts = f"{name}_1" in (ids if document.part else ids[1:])
+        if all(each.rpartition("_")[0] == name for each in ids) and not restarts:
             return ids
         part = f"{document.part}." if document.part else ""
         labels = [f"{name}_{part}{number}" for number in range(1, len(ids) + 1)]

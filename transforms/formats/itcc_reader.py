@@ -47,7 +47,7 @@ def document_starts(block: bytes) -> Iterator[tuple[int, bytes | None]]:
         elif not is_framed:
             name, _, number = header[2].strip().rpartition(b"_")
             if name and name == last_name and number == b"1" and last_number != b"0":
-                yield header.start(), None  # Another document of the same name.
+                yield header.start(), None  # A namesake; the key that follows is for later.
             yield header.start(), name
             last_name, last_number = name, number
 

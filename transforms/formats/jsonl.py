@@ -15,6 +15,7 @@ from itertools import accumulate
 
 from schemas.document import ZERO_TAGS, Document
 from schemas.errors import FormatError, Reject, excerpt
+from schemas.limits import MAX_NESTING
 from schemas.sentence import Sentence
 from transforms.formats import json_records
 from transforms.formats.conll_frames import Bracketed, name_and_part, with_part
@@ -36,7 +37,7 @@ document_starts = json_records.line_starts
 
 _LAYERS = ("clusters", "predicted_clusters")
 _KEYS = frozenset(("doc_key", "sentences", "speakers", "zeros"))
-_BREAKS_A_ROW = re.compile(r"[\t\n\r]|\A\s*\Z").search
+_BREAKS_A_ROW = re.compile(r"[\t\n\r]|\A\s|\s\Z|\A\Z").search
 _RECORD = "the record"
 
 
@@ -127,7 +128,7 @@ def _nested_strings(record: Record, key: str) -> list[list[str]]:
 def _form(token: str, source: Source) -> str:
     if not _BREAKS_A_ROW(token):
         return token
-    source.losses["tabs, line breaks and blank tokens"] += 1
+    source.losses["white space in tokens"] += 1
     return " ".join(token.split()) or "_"
 
 
@@ -157,6 +158,10 @@ def _spans(clusters: list[list], starts: list[int]) -> dict[int, list[Bracketed]
                     "both offsets are inclusive"
                 )
             spans.setdefault(index, []).append(Bracketed(str(entity), first, last))
+    for crowded in (each for each in spans.values() if len(each) > MAX_NESTING):
+        steps = sorted(step for each in crowded for step in ((each.first, 1), (each.last + 1, -1)))
+        if max(accumulate(change for _, change in steps)) > MAX_NESTING:
+            raise FormatError(f"mentions nest past the limit of {MAX_NESTING} levels")
     return spans
 
 

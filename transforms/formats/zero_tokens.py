@@ -27,6 +27,7 @@ BY_RULE = "OwnerBy=rule"
 
 _OUTSIDE_PHRASE = ("punct", "cc", "mark", "discourse", "vocative", "parataxis", "conj", "case")
 _OUTSIDE_NOUN_PHRASE = (*_OUTSIDE_PHRASE, "nsubj", "csubj", "cop")
+_LONGEST_PHRASE = 100
 _IS_VERB = re.compile(r"V|MD$|AUX$|.*?(?:[PIC]V|VERB)(?:\b|_)").match
 _WORD_COLUMNS = [each.name for each in fields(Sentence)][:9]
 
@@ -73,8 +74,7 @@ def lay_out(
         if was_token or (zero and (not zero.owner or node.id[0] < zero.owner)):
             found[node.id] = Gap(node.id[0], node, zero)
             own["empty nodes that are no zero mention"] -= zero is None
-    # Of two zeros before one word, the one with the wider phrase comes first.
-    for zero in sorted(zeros, key=lambda zero: -(zero.owner or 0)):
+    for zero in sorted(zeros, key=_order_before_one_word):
         if (key := _key(zero)) not in found:
             found[key] = Gap(_token_start(sentence, _phrase_start(sentence, zero)) - 1, None, zero)
     ordered = sorted(found.items(), key=lambda item: item[1].after)
@@ -95,6 +95,12 @@ def lay_out(
         if tokens:
             spans.append((min(tokens), max(tokens), mention))
     return Layout(gaps, token_of, spans)
+
+
+def _order_before_one_word(zero: Mention) -> tuple[int, bool, bool]:
+    """The wider phrase comes first; on one owner, the subject, the possessor and the object."""
+    tag = zero.tag or "Pro"
+    return -(zero.owner or 0), tag == "Obj", tag[0] == "P" and tag != "Pro"
 
 
 def _key(zero: Mention) -> object:
@@ -121,13 +127,13 @@ def _phrase_start(sentence: Sentence, zero: Mention) -> int:
         word = min(heads[word - 1] or word, word)
     is_nominal = tag[1].isdigit() and tag[0] == "P" and sentence.upos[word - 1] != "VERB"
     outside = _OUTSIDE_NOUN_PHRASE if is_nominal else _OUTSIDE_PHRASE
-    start = 0
+    start = floor = max(word - _LONGEST_PHRASE, 0)
     while tag != "Obj" and word in heads[start : word - 1]:
         child = heads.index(word, start)
         if sentence.deprels[child].startswith(outside):
             start = child + 1
         else:
-            word, start, outside = child + 1, 0, ("punct",)
+            word, start, outside = child + 1, floor, ("punct",)
     return word
 
 
