@@ -17,6 +17,7 @@ from pathlib import Path
 
 from benchmarks.scoring_damage import as_text, damaged, made_up, scattered
 from schemas.document import Document
+from transforms.formats.clones import write_pair
 from transforms.inputs import ReadOptions
 from transforms.loading import load_documents
 from transforms.scoring.rules import MATCHES
@@ -138,6 +139,26 @@ def against_scorer_pl(peer: Path, folder: Path, trials: int, seed: int) -> Itera
     yield row("scorer.pl, whose F1 is cut off", gaps, 0.01 + 1e-9)
 
 
+def on_damaged_clones(peer: Path, folder: Path, trials: int, seed: int) -> Iterator[str]:
+    """Our figures for a pair with zeros, against `scorer.pl`'s for the pair's clones."""
+    rng = random.Random(seed)
+    paths = folder / "key.conll", folder / "response.conll"
+    gaps = []
+    for _ in range(trials):
+        gold = made_up(rng, 40, 50)
+        faulty = damaged(rng, gold, rng.uniform(0.05, 0.5))
+        # The two official scorers differ on repeated spans.
+        distinct = {(m.sentence, m.words, m.owner, (m.tag or " ")[0]): m for m in faulty.mentions}
+        faulty.mentions = list(distinct.values())
+        for path, text in zip(paths, write_pair([(gold, faulty)]), strict=True):
+            path.write_text(text, encoding="utf-8")
+        if result := scorer_pl(peer, *paths):
+            pairs = ([gold], [faulty]), (read(paths[0]), read(paths[1]))
+            ours = (score_documents(*pair, match="exact", keep_singletons=True) for pair in pairs)
+            gaps.append(max(widest_gap(scores, result[0]) for scores in ours))
+    yield row("scorer.pl, on the clones of a pair", gaps, 0.01 + 1e-9)
+
+
 def on_clones(peer: Path, corpora: Path, folder: Path) -> Iterator[str]:
     yield "\n| ITCC clones, gold against | mentions seen | scorer.pl CoNLL | ours | widest gap |"
     yield "|---|---|---|---|---|"
@@ -177,6 +198,7 @@ def main() -> None:
             print(*against_corefud_scorer(corpora, folder, *trial), sep="\n")
         if arguments.conll_scorer:
             print(*against_scorer_pl(arguments.conll_scorer, folder, *trial), sep="\n")
+            print(*on_damaged_clones(arguments.conll_scorer, folder, *trial), sep="\n")
             print(*on_clones(arguments.conll_scorer, corpora, folder), sep="\n")
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pipelines import cli
+from schemas.errors import UsageError
 from transforms import storage
 from transforms.inputs import ReadOptions
 from transforms.scoring.batches import score_in_batches
@@ -106,12 +107,29 @@ def _read_whole(arguments: argparse.Namespace, request: Request) -> tuple[Scores
     return scores, other
 
 
+def _clone_paths(folder: str) -> list[str]:
+    return [storage.join(folder, name) for name in ("key.conll", "response.conll")]
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    sides = filter(None, (arguments.key, arguments.response, arguments.compare))
+    inputs = set(map(storage.canonical, sides))
+    clones = _clone_paths(arguments.write_clones) if arguments.write_clones else []
+    for path in filter(None, (arguments.html, *clones)):
+        if storage.canonical(path) in inputs:
+            raise UsageError(f"writing {path} would replace an input")
+
+
 def _write_clones(scores: Scores, folder: str) -> None:
     from transforms.formats.clones import write_pair
+    from transforms.morphology.markers import detect_markers
 
+    for key, response in scores.pairs:  # Each copy names its marker.
+        detect_markers(key)
+        detect_markers(response)
     losses: Counter[str] = Counter()
-    for name, text in zip(("key", "response"), write_pair(scores.pairs, losses), strict=True):
-        storage.write_bytes(storage.join(folder, f"{name}.conll"), text.encode())
+    for path, text in zip(_clone_paths(folder), write_pair(scores.pairs, losses), strict=True):
+        storage.write_bytes(path, text.encode())
     scores.warnings += (f"lost in the clones: {kind} ({n})" for kind, n in (+losses).items())
 
 
@@ -124,6 +142,7 @@ def _write_page(scores: Scores, arguments: argparse.Namespace) -> None:
 
 def _run(argv: Sequence[str] | None) -> int:
     arguments = cli.parse_arguments(_parser(), argv)
+    _check_outputs(arguments)
     match = "exact" if arguments.exact_match else arguments.match
     request = make_request(
         arguments.metrics, match, arguments.keep_singletons, arguments.zero_match_method

@@ -144,3 +144,52 @@ def test_scoring_imports_nothing_heavy(files):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "transforms.scoring.metrics" in imported
     assert not imported & {"apache_beam", "torch", "numpy", "scipy", "pyarrow"}
+
+
+def test_clones_lie_on_the_same_lines_and_score_as_their_sources(run, tmp_path):
+    key, response, folder = tmp_path / "key.conllu", tmp_path / "response.itcc", tmp_path / "out"
+    key.write_text(as_text(documents([("a d:A3sg ik", "d d:P3sg")])), encoding="utf-8")
+    other_markers = documents([("a d:A3sg b:P1sg", "d f:Obj")])
+    response.write_text(as_text(other_markers, "itcc"), encoding="utf-8")
+    flags = ["-x", "-s", "-m", "muc", "bcub", "ceafe", "ceafm", "--json"]
+    out, err = run(key, response, *flags, "--write_clones", folder)
+    assert "lost in the clones: " in err  # the gap in `ik`
+
+    clones = folder / "key.conll", folder / "response.conll"
+    gold, found = ([row.split("\t") for row in path.read_text().splitlines()] for path in clones)
+    assert [row[:-1] for row in gold] == [row[:-1] for row in found]
+    copies = [(a[1], a[-1], b[-1]) for a, b in zip(gold, found, strict=True) if "CLONE" in str(a)]
+    assert [(word, one != "-", other != "-") for word, one, other in copies] == [
+        ("d", True, False),
+        ("d", True, True),
+        ("b", False, True),
+        ("f", False, True),
+    ]
+    assert run(*clones, *flags).out == out
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "message"),
+    [
+        ("Elif|[e1] geldi ##|[e1] Sonra gitti ##|[e1]", 0, "CoNLL score: 100.00"),
+        ("Elif|[e1] geldi|[e1 Sonra|e1] gitti", 1, "runs over the end of sentence 1 "),
+        ("Elif|[e1] geldi Sonra", 1, "at word 4: 'gitti' against the end of the document"),
+    ],
+)
+def test_a_side_without_sentences_takes_those_of_the_other(run, tmp_path, text, status, message):
+    key, response = tmp_path / "key.txt", tmp_path / "response.crac"
+    key.write_text("[Elif](e) geldi{A3sg e}\nSonra gitti{A3sg e}\n")
+    response.write_text(text + "\n")
+    assert message in "".join(run(key, response, "-x", status=status))
+
+
+@pytest.mark.parametrize("flag", ["--html", "--write_clones"])
+def test_output_that_cannot_be_written_is_an_error(run, files, flag):
+    out, err = run(*files, flag, files[0] / "below-a-file", status=1)
+    assert not out and err.startswith("error: ") and "key.conllu" in err
+
+
+def test_the_page_never_replaces_an_input(run, files):
+    before = files[1].read_bytes()
+    assert "would replace an input" in run(*files, "--html", files[1], status=2).err
+    assert files[1].read_bytes() == before

@@ -21,6 +21,7 @@ __all__ = ["document_starts", "read", "write", "write_pair"]
 
 # A copy: its owner or 0, its tag, and the zeros on it. One empty node may be in several entities.
 _Clone = tuple[int, str, list[Mention]]
+_KINDS = ("P", "A", "Obj", None)
 
 
 def write(document: Document, losses: Counter[str]) -> str:
@@ -66,20 +67,20 @@ def _clones(mentions: list[Mention]) -> list[_Clone]:
 def _shared(
     key: list[_Clone], response: list[_Clone], sides: Sequence[Document]
 ) -> tuple[list[_Clone], list[_Clone]]:
-    """Pairs the copies of one owner: of equal kind first, then in order where one is unknown."""
+    """Pairs the copies of one owner: as the scorer does: of equal kind first, then in order."""
     gold, found = (
         [kind_of(zeros[0], side.sentences[zeros[0].sentence]) for _, _, zeros in clones]
         for clones, side in zip((key, response), sides, strict=True)
     )
     free: dict[int, list[int]] = {}
-    for at, (owner, _, _) in enumerate(response):
-        free.setdefault(owner, []).append(at)
+    for at in sorted(range(len(found)), key=lambda at: _KINDS.index(found[at])):
+        free.setdefault(response[at][0], []).append(at)
     partners: dict[int, _Clone] = {}
     for is_strict in (True, False):
-        for at, (owner, _, _) in enumerate(key):
+        for at in sorted(range(len(gold)), key=lambda at: _KINDS.index(gold[at])):
+            owner = key[at][0]
             for other in () if at in partners else free.get(owner, ()):
-                kinds = (gold[at], found[other])
-                if (kinds[0] and kinds[0] == kinds[1]) if is_strict else None in kinds:
+                if not is_strict or (gold[at] and gold[at] == found[other]):
                     partners[at] = response[other]
                     free[owner].remove(other)
                     break
@@ -97,7 +98,7 @@ def _body(
     losses: Counter[str],
 ) -> str:
     columns, numbers = Columns(document), entity_numbers(document)
-    texts = []
+    texts: list[str] = []
     for label, sentence, mentions, copies in zip(
         columns.labels, document.sentences, groups, clones, strict=True
     ):

@@ -102,7 +102,9 @@ def _from_record(record: Record, name: str, source: Source) -> Document:
         if speakers:
             set_speakers(sentence, speakers[index])
         traces = bare_traces(tokens) if stated is None else stated.get(index, {})
-        add_sentence(document, sentence, traces, spans.get(index, []), source)
+        # Only their order tells apart two zeros of unknown kind on one owner.
+        in_order = sorted(spans.get(index, []), key=lambda span: span.first)
+        add_sentence(document, sentence, traces, in_order, source)
     if not document.sentences:
         raise FormatError("the document has no words")
     source.losses.update(f"the key {excerpt(key)}" for key in record.keys() - _KEYS - {layer})

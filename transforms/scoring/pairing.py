@@ -2,9 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from itertools import accumulate
 
 from schemas.document import Document
 from schemas.errors import ProdropError, excerpt
+from transforms.formats.crac_sentences import joined_words, with_sentences_of
 
 Pair = tuple[Document, Document]
 
@@ -49,8 +52,8 @@ def pair_documents(
                 f"{_place(document)}the response lacks document {excerpt(document.id)} of the key "
                 f"(documents: {len(key)} in the key, {len(response)} in the response)"
             )
-        _check_shape(document, found[index])
-        pairs.append((document, found[index]))
+        pairs.append(_cut_alike(document, found[index]))
+        _check_shape(*pairs[-1])
     if spare:
         raise ProdropError(
             f"{_place(spare[0])}the key lacks document {excerpt(spare[0].id)} of the response "
@@ -72,6 +75,35 @@ def _check_scorable(side: str, documents: Sequence[Document]) -> None:
             )
 
 
+def _cut_alike(key: Document, response: Document) -> Pair:
+    """`crac` has no sentences, so a side in it takes those of the other."""
+    if "crac" not in (key.format, response.format):
+        return key, response
+    loose, model = (response, key) if response.format == "crac" else (key, response)
+    if key.word_count != response.word_count:
+        gold, found = ([w for s in each.sentences for w in s.forms] for each in (key, response))
+        word = _first_difference(gold, found)
+        raise ProdropError(
+            f"{_place(response)}document {excerpt(key.id)} has {len(gold)} words in the key and "
+            f"{len(found)} in the response; they part at word {word}: "
+            f"{_word(gold, word, 'document')} against {_word(found, word, 'document')}"
+        )
+    whole = replace(loose, mentions=loose.mentions + loose.repeats, repeats=[])
+    if (cut := with_sentences_of(whole, model)) is not whole:
+        return (key, cut) if loose is response else (cut, response)
+    raise ProdropError(
+        f"{_place(loose)}a mention runs over the end of {_sentence(model, _overrun(loose, model))}"
+    )
+
+
+def _overrun(loose: Document, model: Document) -> int:
+    """The first sentence of `model` whose end lies within a mention of `loose`."""
+    starts = accumulate(map(len, loose.sentences), initial=0)
+    groups = zip(starts, loose.mentions_by_sentence(), strict=False)
+    joined = {start + word for start, mentions in groups for word in joined_words(mentions)}
+    return next(n for n, end in enumerate(accumulate(map(len, model.sentences))) if end in joined)
+
+
 def _check_shape(key: Document, response: Document) -> None:
     """Raises at the first sentence that is missing or has another number of words."""
     for index, (gold, found) in enumerate(zip(key.sentences, response.sentences, strict=False)):
@@ -80,7 +112,7 @@ def _check_shape(key: Document, response: Document) -> None:
             raise ProdropError(
                 f"{_place(response, index, word)}{_sentence(key, index)} has {len(gold)} words in "
                 f"the key and {len(found)} in the response; they part at word {word}: "
-                f"{_word(key, index, word)} against {_word(response, index, word)}"
+                f"{_word(gold.forms, word)} against {_word(found.forms, word)}"
             )
     if len(key.sentences) == len(response.sentences):
         return
@@ -108,7 +140,8 @@ def _spelling_warning(pairs: list[Pair]) -> list[str]:
     return [
         f"{_place(response, index, word)}words spelled differently in key and response: "
         f"{len(different)}; the first is word {word} of {_sentence(key, index)}: "
-        f"{_word(key, index, word)} against {_word(response, index, word)}"
+        f"{_word(key.sentences[index].forms, word)} against "
+        f"{_word(response.sentences[index].forms, word)}"
     ]
 
 
@@ -133,6 +166,5 @@ def _sentence(document: Document, index: int) -> str:
     return f"sentence {index + 1}{f' ({name})' if name else ''} of document {excerpt(document.id)}"
 
 
-def _word(document: Document, index: int, word: int) -> str:
-    forms = document.sentences[index].forms
-    return excerpt(forms[word - 1]) if word <= len(forms) else "the end of the sentence"
+def _word(forms: Sequence[str], word: int, unit: str = "sentence") -> str:
+    return excerpt(forms[word - 1]) if word <= len(forms) else f"the end of the {unit}"

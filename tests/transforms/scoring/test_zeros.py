@@ -9,9 +9,11 @@ from chains import chained
 import prodrop
 from benchmarks.scoring_damage import as_text, damaged, made_up
 from transforms.formats.zeros import place_zeros
+from transforms.scoring.counts import CONLL_METRICS
 from transforms.scoring.scores import score_documents
 
 NOTATIONS = ("corefud", "itcc", "ontonotes", "clones")
+ALL_NOTATIONS = (*NOTATIONS, "jsonl", "crac", "dialog")
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
@@ -72,8 +74,8 @@ def test_scoring_leaves_the_documents_as_they_were():
     assert key == before
 
 
-def in_every_notation(documents, folder, name):
-    paths = {notation: folder / f"{name}-{notation}" for notation in NOTATIONS}
+def in_every_notation(documents, folder, name, notations=ALL_NOTATIONS):
+    paths = {notation: folder / f"{name}-{notation}" for notation in notations}
     for notation, path in paths.items():
         path.write_text(as_text(documents, notation), encoding="utf-8")
     return {notation: prodrop.read(path) for notation, path in paths.items()}
@@ -88,8 +90,8 @@ def test_the_score_is_the_same_whichever_notation_either_side_is_in(tmp_path):
         document.mentions = list(distinct.values())
     expected = score_documents(key, response, match="exact")
     assert 50 < expected["conll"] < 90
-    keys = in_every_notation(key, tmp_path, "key")
-    responses = in_every_notation(response, tmp_path, "response")
+    keys = in_every_notation(key, tmp_path, "key", NOTATIONS)
+    responses = in_every_notation(response, tmp_path, "response", NOTATIONS)
     for one, other in product(NOTATIONS, repeat=2):
         itself = score_documents(keys[one], keys[other])
         assert [score.f1 for score in itself.metrics.values()] == pytest.approx([100] * 8)
@@ -99,23 +101,25 @@ def test_the_score_is_the_same_whichever_notation_either_side_is_in(tmp_path):
             assert scores.metrics[name] == pytest.approx(score), (one, other, name)
 
 
-@pytest.mark.parametrize("analyzer", ["none"])
+@pytest.mark.parametrize("analyzer", ["none", "builtin"])
 def test_the_published_itcc_figure_in_every_notation(corpora, tmp_path, analyzer):
-    gold, llm = (corpora / f"itcc/{name}.conllu" for name in ("gold", "llm"))
-    official = prodrop.score(gold, llm, match="exact")
-    assert round(official["conll"], 2) == 87.25
-    keys = in_every_notation(prodrop.read(gold, analyzer=analyzer), tmp_path, "gold")
-    responses = in_every_notation(prodrop.read(llm, analyzer=analyzer), tmp_path, "llm")
+    gold, llm = (prodrop.read(corpora / f"itcc/{name}.conllu") for name in ("gold", "llm"))
+    official = score_documents(gold, llm, match="exact")["conll"]
+    assert round(official, 2) == 87.25
+    keys, responses = (
+        in_every_notation(prodrop.read(side[0].file, analyzer=analyzer), tmp_path, side[0].source)
+        for side in (gold, llm)
+    )
     for key, response in product([gold, *keys.values()], [llm, *responses.values()]):
-        assert prodrop.score(key, response, match="exact")["conll"] == pytest.approx(
-            official["conll"]
-        )
+        scores = score_documents(key, response, match="exact", metrics=CONLL_METRICS)
+        assert scores["conll"] == pytest.approx(official), (key[0].format, response[0].format)
 
 
 @pytest.mark.parametrize("name", ["gold", "with-trees"])
 def test_itcc_gold_against_itself_is_100_in_every_notation(corpora, tmp_path, name):
     gold = prodrop.read(corpora / f"itcc/{name}.conllu")
-    copies = [gold, *in_every_notation(gold, tmp_path, name).values()]
-    for key, response in product(copies, repeat=2):
-        scores = score_documents(key, response, keep_singletons=True)
-        assert [score.f1 for score in scores.metrics.values()] == pytest.approx([100] * 8)
+    for twin in in_every_notation(gold, tmp_path, name).values():
+        for key, response in ((gold, twin), (twin, gold), (twin, twin)):
+            scores = score_documents(key, response, keep_singletons=True)
+            f1 = [score.f1 for score in scores.metrics.values()]
+            assert f1 == pytest.approx([100] * 8), (key[0].format, response[0].format)
