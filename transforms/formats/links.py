@@ -45,7 +45,7 @@ _KEEPS = (
 _FORMULA = re.compile(r"^(?=\s*[-=+@]|[\t\r])|(?<=;)(?=[-=+@])")
 
 
-class _Link(NamedTuple):
+class Link(NamedTuple):
     anaphor: int
     antecedent: int
     relation: str
@@ -56,7 +56,7 @@ def write(document: Document, losses: Counter[str]) -> str:
     own: Counter[str] = Counter()
     count_losses(document, own, keeps=_KEEPS)
     mentions = document.mentions
-    links = sorted(_links(mentions, own))
+    links = sorted(links_of(mentions, own))
     own["mentions with no link"] += len(mentions) - len({end for each in links for end in each[:2]})
     losses.update(+own)
     profiles = profile_mentions(document, mentions)
@@ -93,7 +93,7 @@ def _cells(document: Document, mention: Mention, profile: Profile) -> list[objec
     return [*map(_as_text, (*texts, mention.entity, profile.speaker)), mention.sentence, word]
 
 
-def _links(mentions: list[Mention], own: Counter[str]) -> Iterator[_Link]:
+def links_of(mentions: list[Mention], own: Counter[str]) -> Iterator[Link]:
     index_of = {mention.id: index for index, mention in enumerate(mentions) if mention.id}
     chains: dict[str, list[int]] = {}
     for index, mention in enumerate(mentions):
@@ -120,14 +120,14 @@ def _links(mentions: list[Mention], own: Counter[str]) -> Iterator[_Link]:
                 join(index, end)
             is_split = entity in mention.split_antecedents
             wanted = [each for each in wanted if each != (entity, "split")]
-            yield _Link(index, end, "split" if is_split else "coref", True)
+            yield Link(index, end, "split" if is_split else "coref", True)
         own["dangling links"] += sum(each not in index_of for each in mention.antecedents)
         for entity, relation in wanted:
             if chain := chains.get(entity):
-                yield _Link(index, chain[max(bisect(chain, index - 1) - 1, 0)], relation, False)
+                yield Link(index, chain[max(bisect(chain, index - 1) - 1, 0)], relation, False)
             else:
                 own["dangling links"] += 1
     for chain in chains.values():
         for earlier, later in pairwise(chain):
             if join(earlier, later):
-                yield _Link(later, earlier, "coref", False)
+                yield Link(later, earlier, "coref", False)

@@ -7,11 +7,12 @@ Anchors are given, so they are not counted, but a link may end at one.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, count
 
 from schemas.document import Document, Mention
+from transforms.formats.links import links_of
 from transforms.morphology.zero_tags import kind_of
 from transforms.report.places import cited, place_of
 from transforms.report.statistics import Json, percent
@@ -65,26 +66,10 @@ class Layer:
     def links(self) -> dict[int, dict[int, int]]:
         """Maps each anaphor's number to its antecedents' numbers, and those to their indices."""
         links: dict[int, dict[int, int]] = {}
-        for anaphor, antecedent in directed_links(self.mentions):
-            links.setdefault(self.numbers[anaphor], {})[self.numbers[antecedent]] = antecedent
+        for anaphor, antecedent, relation, _ in links_of(self.mentions, Counter()):
+            if not relation.startswith("bridge"):
+                links.setdefault(self.numbers[anaphor], {})[self.numbers[antecedent]] = antecedent
         return links
-
-
-def directed_links(mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:
-    """Yields each anaphor with its antecedent, as indices: the stated links, or else implied."""
-    by_id = {mention.id: index for index, mention in enumerate(mentions) if mention.id}
-    nearest = {mention.entity: index for index, mention in reversed(list(enumerate(mentions)))}
-    reached = set()
-    for index, mention in enumerate(mentions):
-        ends = [by_id[name] for name in mention.antecedents if name in by_id]
-        if not ends:
-            # A cataphor has tied its antecedent to the chain already.
-            own = [] if index in reached else [mention.entity]
-            entities = (*own, *mention.split_antecedents)
-            ends = [nearest[entity] for entity in entities if nearest.get(entity, index) != index]
-        reached.update(end for end in ends if mentions[end].entity == mention.entity)
-        nearest[mention.entity] = index
-        yield from ((index, end) for end in ends)
 
 
 def _number_mentions(first: Layer, second: Layer) -> None:

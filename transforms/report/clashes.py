@@ -8,6 +8,7 @@ Turkish `A3sg` or `P3sg`, which plural nouns take too. A group may be `it`, `the
 
 import re
 from collections.abc import Hashable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from schemas.document import Document, Mention
@@ -16,6 +17,7 @@ from transforms.features.profiles import Profile
 from transforms.report.labels import Alarm, Labels, spelled_suffixes, word_set
 from transforms.report.places import cited
 
+_QUOTATION_MARKS = re.compile('["“”«»]').findall
 _QUOTES = re.compile(r"""["“”«»„‘]|''|``|(?:^| )[-–—'’:]+(?: |$)|, [BS](?:en|iz)""").search
 _SAYS = re.compile(
     r"\b(?:[Dd]e(?:di|miş|r\b|rd|rs|rk|ni|yi)|[Dd]i(?:yor|ye|jo|ce)|[Ss]or(?:du|uyor|muş|ar)"
@@ -47,17 +49,18 @@ class _Voices:
 
     def __init__(self, document: Document) -> None:
         self._trusts_tree = not document.analyzer
-        self._reports: list[bool] = []
-        is_open = False
-        for sentence in document.sentences:
-            text = " ".join(sentence.forms)
-            self._reports.append(is_open or bool(_QUOTES(text) or _SAYS(text)))
-            is_open ^= sum(map(text.count, '"“”«»')) % 2 == 1
-        self._has_speech = any(self._reports)
+        self._texts = [" ".join(sentence.forms) for sentence in document.sentences]
+        marks = (len(_QUOTATION_MARKS(text)) for text in self._texts)
+        self._marks_before = [0, *accumulate(marks)]
+        self._has_speech = any(map(self._reports_speech, range(len(self._texts))))
+
+    def _reports_speech(self, index: int) -> bool:
+        text = self._texts[index]
+        return bool(self._marks_before[index] % 2 or _QUOTES(text) or _SAYS(text))
 
     def of(self, profile: Profile) -> Hashable:
         """Gives what two mentions have in common if one voice says both; None if unknown."""
-        if self._reports[profile.sentence]:
+        if self._reports_speech(profile.sentence):
             # Whoever speaks, a predicate and its own subject are said by one voice.
             is_subject = self._trusts_tree and profile.role == "subj" and profile.governor
             return ("clause", profile.sentence, profile.governor) if is_subject else None
@@ -75,11 +78,11 @@ def clashes(labels: Labels) -> Iterator[Alarm]:
             chains.setdefault(mention.entity, []).append((mention, profile))
     voices = None
     for chain in chains.values():
-        if len(chain) < 2:
+        if len({(each.person, each.number, each.speaker) for _, each in chain}) < 2:
             continue
         members = [_member(labels, mention, profile) for mention, profile in chain]
         sides = None
-        if any(member.person in (1, 2) for member in members):
+        if len({(m.person, m.profile.speaker) for m in members if m.person}) > 1:
             voices = voices or _Voices(document)
             sides = _person_clash(members, voices)
         if sides := sides or _number_clash(members):

@@ -17,7 +17,10 @@ _POSSESSIVES = MARKER_TAGS[len(PERSONS) :]
 def false_markers(labels: Labels) -> Iterator[Alarm]:
     """Yields the zeros whose tag their owner does not have."""
     is_predicted = bool(labels.document.analyzer)
+    found = {(marker.sentence, marker.word, marker.tag) for marker in labels.document.markers}
     for zero in labels.zeros():
+        if (zero.sentence, zero.owner, zero.tag) in found:
+            continue
         sentence, markers = labels.document.sentences[zero.sentence], labels.markers[zero.sentence]
         owner, tag = zero.owner, zero.tag or "Pro"
         if not owner or tag == "Obj" or sentence.upos[owner - 1] == "_":

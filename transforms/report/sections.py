@@ -171,7 +171,7 @@ def _roles(report: Json) -> Section:
 def _chains(report: Json) -> Section:
     lengths = {
         "Mentions a chain": report["chain_lengths"],
-        "Words a mention": report["mention_lengths"],
+        "Words a mention, with zeros as 0": report["mention_lengths"],
     }
     rows = [_row(name, each["mean"], each["median"], each["max"]) for name, each in lengths.items()]
     plot = _binned("Chains by length", _LENGTHS, {"chains": report["chain_lengths"]["counts"]})

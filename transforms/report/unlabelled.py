@@ -4,10 +4,9 @@ Most unlabelled markers are right as they are: they end a compound or a frozen w
 impersonal, or what they refer to is mentioned only once. Those are passed over.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
-from schemas.document import Marker, Mention
+from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
 from transforms.features.profiles import folded
 from transforms.morphology.zero_tags import match_zeros
@@ -39,32 +38,46 @@ def unlabelled_markers(labels: Labels) -> Iterator[Alarm]:
 
 def _likely(labels: Labels, zeros: list[Mention]) -> Iterator[Marker]:
     document = labels.document
-    matched = {id(zero): marker for zero, marker in match_zeros(document, zeros)}
+    says_we = sum(marker.tag[1:] == "1pl" for marker in document.markers)
+    mentioned = {mention.sentence for mention in document.mentions}
+    for marker in _without_zero(document, zeros):
+        index, is_third = marker.sentence, marker.tag[1] == "3"
+        sentence = document.sentences[index]
+        if is_third and mentioned.isdisjoint(range(index - _NEARBY_SENTENCES, index + 1)):
+            continue
+        if marker.tag[1:] == "1pl" and says_we < 2:
+            continue
+        if document.analyzer and labels.is_turkish and _is_doubtful(marker, sentence):
+            continue
+        if marker.tag[0] == "P":
+            refers = _possessive_refers(marker, sentence)
+        else:
+            refers = not is_third or _subject_refers(marker, sentence, labels.markers[index])
+        if refers:
+            yield marker
+
+
+def _without_zero(document: Document, zeros: list[Mention]) -> Iterator[Marker]:
+    """Yields the written markers that have neither a zero nor an overt phrase."""
+    labelled = {(zero.sentence, zero.owner, zero.tag) for zero in zeros}
+    markers = [
+        each
+        for each in document.markers
+        if each.status == "dropped"
+        and not each.inferred
+        and (each.sentence, each.word, each.tag) not in labelled
+    ]
+    # A zero may also stand on another word of the predicate.
+    sentences = {marker.sentence for marker in markers}
+    nearby = [zero for zero in zeros if zero.sentence in sentences and zero.tag != "Obj"]
+    matched = {id(zero): marker for zero, marker in match_zeros(document, nearby)}
     taken = set(matched.values())
     # A zero with a wrong tag is another check's to report.
-    unmatched = {(z.sentence, z.owner) for z in zeros if z.tag != "Obj" and id(z) not in matched}
-    persons = Counter(marker.tag[1:] for marker in document.markers)
-    mentioned = {mention.sentence for mention in document.mentions}
-    for index, markers in enumerate(labels.markers):
-        sentence = document.sentences[index]
-        has_antecedent = not mentioned.isdisjoint(range(index - _NEARBY_SENTENCES, index + 1))
-        for marker in markers:
-            if marker.status != "dropped" or marker.inferred or marker in taken:
-                continue
-            if (index, marker.word) in unmatched or (index, marker.predicate) in unmatched:
-                continue
-            is_third = marker.tag[1] == "3"
-            is_lone_we = marker.tag[1:] == "1pl" and persons["1pl"] < 2
-            if is_lone_we or (is_third and not has_antecedent):
-                continue
-            if document.analyzer and labels.is_turkish and _is_doubtful(marker, sentence):
-                continue
-            if marker.tag[0] == "P":
-                refers = _possessive_refers(marker, sentence)
-            else:
-                refers = not is_third or _subject_refers(marker, sentence, markers)
-            if refers:
-                yield marker
+    wrong = {(zero.sentence, zero.owner) for zero in nearby if id(zero) not in matched}
+    for marker in markers:
+        places = ((marker.sentence, marker.word), (marker.sentence, marker.predicate))
+        if marker not in taken and wrong.isdisjoint(places):
+            yield marker
 
 
 def _is_doubtful(marker: Marker, sentence: Sentence) -> bool:
