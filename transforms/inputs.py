@@ -77,11 +77,15 @@ def _list_pattern(pattern: str, exclude: str | None) -> Iterator[tuple[InputFile
             yield InputFile(path, relative, size), False
 
 
-def _list(patterns: Sequence[str], options: ReadOptions, exclude: str | None) -> dict:
+def _treebank_places(options: ReadOptions) -> set[str]:
     treebank = storage.list_files(options.treebank) if options.treebank else {}
     if options.treebank and not treebank:
         raise ProdropError(f"no file matches --treebank {options.treebank}")
-    taken = set(map(storage.canonical, treebank))
+    return set(map(storage.canonical, treebank))
+
+
+def _list(patterns: Sequence[str], exclude: str | None) -> dict:
+    taken: set[str] = set()
     files: dict[InputFile, bool] = {}
     for pattern in patterns:
         for file, is_named in _list_pattern(pattern, exclude):
@@ -115,11 +119,16 @@ def find_inputs(
     patterns: Sequence[str], options: ReadOptions, exclude: str | None = None
 ) -> Inputs:
     """Lists the sources that files, folders and globs name, leaving out the folder `exclude`."""
-    files = _list(patterns, options, exclude)
+    treebank = _treebank_places(options)
+    files = _list(patterns, exclude)
     inputs = Inputs()
     groups: dict[tuple[str, str, str], list[tuple[object, InputFile]]] = {}
     results = storage.map_files(lambda file: _identify(file, files[file], options), files, patterns)
     for file, result in zip(files, results, strict=True):
+        # The treebank is no input, but MTCC's own files may lie in its folder.
+        is_mtcc = isinstance(result, InputFile) and result.format == "mtcc"
+        if treebank and not is_mtcc and storage.canonical(file.path) in treebank:
+            continue
         if result is None:
             inputs.ignored.append(file)
         elif isinstance(result, Reject):

@@ -121,6 +121,12 @@ def test_encoding_reaches_the_reader(tmp_path):
     assert load(tmp_path / "out" / "parquet")["a#0"].text == "Işık yandı."
 
 
+def test_mtcc_may_share_a_folder_with_its_treebank(tmp_path):
+    folder = write_files(tmp_path, TREEBANK | {"gold/00001111.xml": MTCC.encode()})
+    (document,) = load_documents([folder], ReadOptions(treebank=folder))
+    assert (document.source, len(document.mentions)) == ("gold/00001111", 3)
+
+
 def test_rejects_name_the_broken_paragraph_and_the_missing_flag(tmp_path):
     files = TREEBANK | {"000011113.xml": b'<Set sentences="1">\n<S', "chains.xml": MTCC.encode()}
     assert convert(write_files(tmp_path / "in", files), tmp_path / "out") == 3

@@ -21,7 +21,7 @@ from transforms.formats.corefud_entities import read_mentions, write_mentions
 from transforms.formats.corefud_facts import escape
 from transforms.formats.losses import KINDS, count_losses
 from transforms.formats.source import Source
-from transforms.formats.zeros import place_zeros
+from transforms.formats.zeros import place_zeros, separate_twins
 from transforms.mentions.heads import head_word
 
 COREFERENCE = re.compile(rb"Entity=")
@@ -147,6 +147,8 @@ def write(document: Document, losses: Counter[str]) -> str:
         return "".join(map(format_sentence, document.sentences))
     texts = []
     for index, mentions in enumerate(document.mentions_by_sentence()):
+        if document.turns:
+            mentions = separate_twins(mentions, losses)
         sentence, mentions = place_zeros(document.sentences[index], mentions)
         if needs_completing:
             sentence = _completed(sentence, document, index)

@@ -25,7 +25,25 @@ write = dialog_writer.write
 
 DIALOG_KEYS = ["$schema", "id", "anchors", "turns", "mentions", "layers", "layer", "ranker", "meta"]
 TURN_KEYS = ["speaker", "text", "sentences"]
-MENTION_KEYS = ["id", "turn", "start", "end", "text", "anchor", "kind", "tag", "owner_unknown", "role", "clause", "entity", "antecedents", "split_antecedents", "predicted", "link_predicted", "confidence"]
+MENTION_KEYS = [
+    "id",
+    "turn",
+    "start",
+    "end",
+    "text",
+    "anchor",
+    "kind",
+    "tag",
+    "owner_unknown",
+    "role",
+    "clause",
+    "entity",
+    "antecedents",
+    "split_antecedents",
+    "predicted",
+    "link_predicted",
+    "confidence",
+]
 _IS_WORD = re.compile(r"\S(?:[^\t-\r\x1c-\x1e\x85\u2028\u2029]*\S)?").fullmatch
 
 

@@ -18,7 +18,7 @@ from itertools import pairwise
 
 from schemas.document import Document, Mention, MentionKind, Turn
 from schemas.errors import FormatError, excerpt
-from schemas.limits import MAX_DOCUMENT_WORDS
+from schemas.limits import MAX_ANCHOR_MENTIONS, MAX_DOCUMENT_WORDS
 from schemas.sentence import Sentence
 from transforms.formats.dialog_links import link_entities
 from transforms.formats.layers import choose_layer
@@ -87,6 +87,8 @@ def sentence_at(text: str, tokens: list[Span]) -> Sentence:
 
 def build_document(name: str, dialog: Dialog, source: Source) -> Document:
     """Tokenises a dialog and places every layer on it. The spans must lie inside their turns."""
+    if len(dialog.anchors) * len(dialog.layers) > MAX_ANCHOR_MENTIONS:
+        raise FormatError(f"anchors times layers are past the limit of {MAX_ANCHOR_MENTIONS:,}")
     document = Document(name)
     layout = _Layout(dialog, document)
     layers = {}

@@ -145,6 +145,8 @@ def show(value: object) -> str:
 def optional(record: Record, key: str, kind: type[Value], where: str) -> Value | None:
     """Gives a member of the stated type, or None where it is absent or null."""
     value = record.get(key)
+    if kind is int and type(value) is float and value.is_integer():
+        value = int(value)  # JSON Schema takes 4.0 for an integer, and pandas writes it so.
     if value is not None and type(value) is not kind:
         raise FormatError(f"`{key}` of {where} must be {_TYPE_NAMES[kind]}, not {show(value)}")
     return value

@@ -206,6 +206,8 @@ def _cut_turns(message: _Message, dialog: Dialog, source: Source) -> None:
     marks = list(_LINE_SPEAKER.finditer(text))
     if len(marks) < 2:
         marks = list(_INLINE_SPEAKER.finditer(text)) or marks
+    else:  # The first turn may share the anchors' line.
+        marks[:0] = _INLINE_SPEAKER.finditer(text, 0, marks[0].start())
     if not marks:
         source.repairs["text with no `p:` or `o:`, read as one turn"] += 1
         message.turns.append((0, len(text), 0))

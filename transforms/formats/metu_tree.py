@@ -14,7 +14,8 @@ from schemas.errors import FormatError
 from schemas.sentence import Sentence
 from transforms.morphology.tagsets import relation_to_ud, to_ud
 
-_PREDICATES = ("SENTENCE", "PREDICATE", "ROOT")
+# CoNLL files also give ROOT to the words that are merely unattached.
+_ROOT_RANKS = {"SENTENCE": 2, "PREDICATE": 2, "ROOT": 1}
 
 
 def build_sentence(
@@ -69,8 +70,8 @@ def _repaired(
         for each in passed:
             heads[each] = head
     tops = [word for word, head in enumerate(heads) if not head]
-    root = max(
-        tops, key=lambda word: (upos[word] != "PUNCT", labels[word].upper() in _PREDICATES, word)
+    *_, root = max(
+        (upos[word] != "PUNCT", _ROOT_RANKS.get(labels[word].upper(), 0), word) for word in tops
     )
     for word in tops:
         heads[word] = 0 if word == root else root + 1

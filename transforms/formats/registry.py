@@ -68,7 +68,8 @@ _FORMATS = (
     Format(
         "jsonl",
         (".jsonl", ".jsonlines", ".json"),
-        _JSON + r'[^\0]*?("sentences"\s*+:\s*+\[\s*+\[\s*+"|"clusters"\s*+:(\s*+\[){3})',
+        r"\A(?:[^\n]*+\n){0,3}?\s*+[\[{]"  # after a title, perhaps
+        r'[^\0]*?("sentences"\s*+:\s*+\[\s*+\[\s*+"|"clusters"\s*+:(\s*+\[){3})',
         bytes_per_word=18,
     ),
     Format(

@@ -13,7 +13,32 @@ from transforms.formats.source import Source
 from transforms.formats.xml_tree import Element, decode_xml, parse_xml
 
 _BLOCKS = frozenset(
-    ["body", "p", "div", "head", "opener", "closer", "byline", "dateline", "list", "item", "poem", "lg", "l", "sp", "speaker", "stage", "note", "caption", "figure", "figdesc", "table", "row", "cell", "bibl"]
+    [
+        "body",
+        "p",
+        "div",
+        "head",
+        "opener",
+        "closer",
+        "byline",
+        "dateline",
+        "list",
+        "item",
+        "poem",
+        "lg",
+        "l",
+        "sp",
+        "speaker",
+        "stage",
+        "note",
+        "caption",
+        "figure",
+        "figdesc",
+        "table",
+        "row",
+        "cell",
+        "bibl",
+    ]
 )
 _BREAKS = ("br", "lb")
 

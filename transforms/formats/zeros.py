@@ -38,6 +38,22 @@ def place_zeros(
     return replace(sentence, empty_nodes=sorted([*sentence.empty_nodes, *new.values()])), placed
 
 
+def separate_twins(mentions: list[Mention], losses: Counter[str]) -> list[Mention]:
+    """Makes a zero of a labelled stem whose words a longer mention has: `[[masa]daki]`.
+
+    CorefUD forbids two mentions of the same nodes.
+    """
+    labelled = [(m.span[0] - m.span[1], i) for i, m in enumerate(mentions) if m.span and m.words]
+    separate, taken = mentions.copy(), set()
+    for _, index in sorted(labelled):
+        twin = mentions[index]
+        if twin.words in taken:
+            losses["words of a mention that another has too, now a zero"] += 1
+            separate[index] = replace(twin, kind="zero", words=(), head=None, owner=twin.words[-1])
+        taken.add(twin.words)
+    return separate
+
+
 def _enclose(mention: Mention, ids: list[NodeId]) -> Mention:
     if len(mention.words) + len(mention.empty_nodes) < 2:
         return mention

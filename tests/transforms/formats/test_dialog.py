@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from raw_corpora import LABELBOX, TANGRAM, as_saved, read_one, rejection, shown_chains
 
-from transforms.formats import dialog
+from transforms.formats import corefud, dialog
 
 SCHEMA = json.loads((TANGRAM.parents[2] / "schemas" / "dialog.schema.json").read_text("utf-8"))
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
@@ -45,7 +45,7 @@ def test_a_span_tells_its_kind():
             at(0, 0, 4, id="stem", antecedents=["kare"]),
             at(1, 5, 6, antecedents=["stem"]),
             at(1, 10, 11, role="subj", clause="matrix", entity="can"),
-            at(0, 7, 9, kind="zero", entity="can"),
+            at(0.0, 7.0, 9.0, kind="zero", entity="can"),
         ),
     )
     assert document.text == "kare\nAyşe: Kareyi al.\nCan: Hemen aldım."
@@ -53,6 +53,16 @@ def test_a_span_tells_its_kind():
         "kare": ["kare", "Kareyi", "aldım{Obj}"],
         "can": ["al{Pro}", "aldım{A1sg}"],
     }
+
+
+def test_corefud_gets_no_two_mentions_of_the_same_words():
+    mentions = [at(0, 0, 4, entity="masa"), at(0, 0, 8, entity="kare")]
+    document, _ = read_one("dialog", {"turns": [{"text": "Masadakini al"}], "mentions": mentions})
+    losses = Counter()
+    back, _ = read_one("corefud", corefud.write(document, losses))
+    assert shown_chains(document) == {"masa": ["Masadakini"], "kare": ["Masadakini"]}
+    assert shown_chains(back) == {"d1.masa": ["Masadakini{Pro}"], "d1.kare": ["Masadakini"]}
+    assert losses["words of a mention that another has too, now a zero"] == 1
 
 
 def test_turns_alone_are_a_dialog():
@@ -137,6 +147,10 @@ def test_a_dangling_link_is_dropped_and_counted():
         (small({"anchor": "daire"}), ["'daire'", "not in `anchors`"]),
         (small(at(0, 0, 4), layers={"a": []}), ["not both"]),
         ({"turns": [{"text": "al gel", "sentences": [[[0, 2]]]}]}, ["leave out ' gel'"]),
+        (
+            small(anchors=list(map(str, range(1001))), layers=dict.fromkeys(range(100), [])),
+            ["past the limit"],
+        ),
         ({"turns": []}, ["no turn with a word"]),
     ],
 )

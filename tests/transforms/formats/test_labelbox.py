@@ -102,6 +102,12 @@ def test_turns_may_share_a_line_and_lines_may_end_in_crlf():
         assert document.text[slice(*by_id(document)["person"].span)] == "m"
 
 
+def test_the_first_turn_may_share_the_line_of_the_anchors():
+    document, _ = read([], text="pinktr p: al\no: işte o: pembe\np: evet")
+    assert document.text == "pinktr\np: al\no: işte o: pembe\np: evet"
+    assert len(document.turns) == 3
+
+
 def test_a_conversation():
     turns = [("anchors", "operator pinktr"), ("Ayşe", "Üçgeni al."), ("Can", "Aldım.")]
     messages = [
