@@ -52,11 +52,14 @@ class _Voices:
         self._texts = [" ".join(sentence.forms) for sentence in document.sentences]
         marks = (len(_QUOTATION_MARKS(text)) for text in self._texts)
         self._marks_before = [0, *accumulate(marks)]
+        self._reports: dict[int, bool] = {}
         self._has_speech = any(map(self._reports_speech, range(len(self._texts))))
 
     def _reports_speech(self, index: int) -> bool:
-        text = self._texts[index]
-        return bool(self._marks_before[index] % 2 or _QUOTES(text) or _SAYS(text))
+        if index not in self._reports:
+            text, is_inside_quotes = self._texts[index], self._marks_before[index] % 2
+            self._reports[index] = bool(is_inside_quotes or _QUOTES(text) or _SAYS(text))
+        return self._reports[index]
 
     def of(self, profile: Profile) -> Hashable:
         """Gives what two mentions have in common if one voice says both; None if unknown."""

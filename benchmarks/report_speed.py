@@ -1,0 +1,45 @@
+"""Times the whole `report` process, with its page, on a corpus repeated to a million words."""
+
+import argparse
+import json
+import os
+import tempfile
+from pathlib import Path
+
+from benchmarks.report_checks import CORPORA
+from benchmarks.scoring_speed import timed
+
+INPUTS = CORPORA | {"ITCC without morphology": "itcc/gold.conllu"}
+
+
+def repeat(source: Path, target: Path, words: int) -> None:
+    text = source.read_bytes()
+    each = sum(line.partition(b"\t")[0].isdigit() for line in text.splitlines())
+    with target.open("wb") as file:
+        for _ in range(-(-words // each)):
+            file.write(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    corpora = os.environ.get("PRODROP_CORPORA")
+    parser.add_argument("--corpora", type=Path, default=corpora, required=not corpora)
+    parser.add_argument("--words", type=int, nargs="+", default=[1_000_000])
+    parser.add_argument("--inputs", nargs="+", choices=INPUTS, default=list(INPUTS))
+    arguments = parser.parse_args()
+    print("| input | words | mentions | seconds | CPU seconds | peak MB |")
+    print("|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "corpus.conllu")
+        for name in arguments.inputs:
+            for words in arguments.words:
+                repeat(arguments.corpora / INPUTS[name], file, words)
+                run = timed("-m", "pipelines.report", "--input", file, "--output", folder, "--json")
+                report = json.loads(run.output)
+                sizes = f"{report['words']:,} | {report['mentions']:,}"
+                costs = f"{run.seconds:.1f} | {run.cpu_seconds:.1f} | {run.megabytes:.0f}"
+                print(f"| {name} | {sizes} | {costs} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
