@@ -66,6 +66,8 @@ def _grammar(upos: str, feats: str) -> tuple[str, int | None, str | None, str | 
     number, gender = features.get("Number"), features.get("Gender")
     if features.get("Poss") == "Yes":  # Spanish `sus` has the number of what is owned.
         number, gender = features.get("Number[psor]"), None
+    elif kind == "pronoun" and features.get("Person[psor]") in ("1", "2"):  # `hepimiz` is `we`.
+        person, number = int(features["Person[psor]"]), features.get("Number[psor]")
     return kind, person or (None if upos == "_" else 3), number, gender, features.get("Case")
 
 

@@ -1,0 +1,65 @@
+"""What the ranker's benchmarks share: the corpora, and resolving and scoring a copy of them."""
+
+import argparse
+import copy
+import os
+from collections import Counter
+from pathlib import Path
+
+import prodrop
+from schemas.document import Document
+from transforms.morphology.markers import detect_markers
+from transforms.ranker.ranker import Ranker
+from transforms.ranker.resolve import resolve_documents
+from transforms.ranker.training.variants import given_in
+from transforms.scoring.scores import Scores
+
+CORPUS = Path(__file__).parent.parent / "corpus"
+
+
+def new_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    default = os.environ.get("PRODROP_CORPORA")
+    parser.add_argument("--corpora", type=Path, default=default, required=not default)
+    return parser
+
+
+def read_analysed(path: Path) -> list[Document]:
+    return prodrop.read(path, analyzer="builtin")
+
+
+def resolved(
+    gold: list[Document], ranker: Ranker, mode: str, singletons: bool = True
+) -> list[Document]:
+    """Resolves what a mode is given of the gold documents."""
+    documents = [given_in(mode, copy.deepcopy(each), singletons) for each in gold]
+    for document in documents:
+        if mode != "links":
+            document.mentions = [] if mode == "all" else document.mentions
+            for sentence in document.sentences:
+                sentence.empty_nodes = []
+            for mention in document.mentions:
+                mention.empty_nodes = ()
+        detect_markers(document, ranker.card.language)
+    resolve_documents(documents, ranker, mode, 50, Counter())
+    return documents
+
+
+def scored(gold: list[Document], response: list[Document], match: str = "exact") -> Scores:
+    metrics = ("muc", "bcub", "ceafe")
+    return prodrop.score(gold, response, metrics=metrics, match=match, zero_match="owner")
+
+
+def with_interval(scores: Scores) -> str:
+    low, high = scores.intervals()["conll"]
+    return f"{scores['conll']:.1f} ({low:.1f}–{high:.1f})"
+
+
+def print_row(*cells: object) -> None:
+    shown = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(shown)} |", flush=True)
+
+
+def print_header(*names: str) -> None:
+    print_row(*names)
+    print("|" + "---|" * len(names))

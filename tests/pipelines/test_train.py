@@ -1,0 +1,153 @@
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from jobs import ROOT, convert, put, results, run
+from labelled import STORY, analysed
+
+import prodrop
+from pipelines import train as command
+from schemas.errors import ProdropError
+from transforms.features.embeddings import load_embedder
+from transforms.ranker.card import Recipe, read_card
+from transforms.ranker.problem import blocks, pose
+from transforms.ranker.ranker import read_text
+from transforms.ranker.resolve import check_ranker, load_ranker
+from transforms.ranker.training.saving import ranker_bytes
+from transforms.ranker.training.train import train_ranker
+from transforms.ranker.training.variants import bare, passages
+
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+WITHOUT_PRODROP = """
+import sys, torch
+model, (words, mentions, block) = torch.jit.load("r.pt"), torch.load("in.pt")
+torch.save(model(model.encode(*words, *mentions), 0, *block), "out.pt")
+assert not {"prodrop", "transforms", "schemas"} & set(sys.modules)
+"""
+
+
+@pytest.fixture(scope="module")
+def shards(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shards")
+    for number, name in enumerate(["Aylin", "Selin", "Pelin", "Tülin", "Evin", "Berin"]):
+        split = "train" if number else "dev"
+        put(folder / "in" / split / f"{number}.txt", STORY.replace("Nermin", name))
+    assert convert(folder / "in", folder / "out", "--to", "parquet") == 0
+    return folder / "out"
+
+
+def train(shards, output, *flags):
+    return command.main(["--shards", str(shards), "--output", str(output), *flags])
+
+
+def test_a_trained_ranker_has_learnt_and_says_from_what(shards, tmp_path):
+    assert train(shards, tmp_path / "r.pt") == 0
+    put(tmp_path / "in.txt", STORY)
+    flags = ("--resolve", "links", "--ranker", tmp_path / "r.pt", "--to", "corefud")
+    assert convert(tmp_path / "in.txt", tmp_path / "out", *flags) == 0
+    assert prodrop.score(tmp_path / "in.txt", tmp_path / "out/corefud")["conll"] > 90
+    assert read_card(tmp_path / "r.pt").trained_on["train"]["documents"] == 5
+    assert not (tmp_path / "r.pt.checkpoint").exists()
+
+
+def test_a_run_that_is_interrupted_resumes_to_the_same_bytes(shards, tmp_path, monkeypatch, capsys):
+    def interrupt(epoch):
+        if (epoch.network, epoch.number) == ("ranker 1", 1):
+            raise KeyboardInterrupt
+
+    def in_new_process(name):
+        flags = ["--shards", shards, "--output", tmp_path / name, "--epochs", "2"]
+        line = [sys.executable, "-m", "pipelines.train", *flags]
+        return subprocess.run(line, cwd=ROOT, check=True, capture_output=True, text=True).stderr
+
+    monkeypatch.setattr(command, "_report", interrupt)
+    assert train(shards, tmp_path / "cut.pt", "--epochs", "2") == 130
+    shutil.copy(tmp_path / "cut.pt.checkpoint", tmp_path / "other.pt.checkpoint")
+    printed = in_new_process("cut.pt")
+    assert "resuming" in printed
+    assert [line[:17] for line in printed.splitlines() if "epoch" in line] == ["ranker 1, epoch 2"]
+    in_new_process("whole.pt")
+    assert (tmp_path / "cut.pt").read_bytes() == (tmp_path / "whole.pt").read_bytes()
+    train(shards, tmp_path / "other.pt", "--epochs", "2", "--seed", "1")
+    assert "starting anew" in capsys.readouterr().err
+
+
+def test_the_file_scores_without_prodrop_as_the_trained_model_does(tmp_path):
+    document = analysed(STORY)
+    recipe = Recipe(epochs=1, ensemble=2)
+    ranker = train_ranker([document] * 2, [document], recipe, load_embedder("hashed"))
+    text = read_text(document, ranker.embedder)
+    cues = pose(document, text.words, ranker.detect(text), "links", ranker.card).cues
+    words = ranker.tensors(text.words.codes, text.embedded)
+    mentions = ranker.tensors(cues.codes, cues.places)
+    block = ranker.tensors(*next(blocks(cues, 50, ranker.card))[2:])
+    expected = ranker.module(ranker.module.encode(*words, *mentions), 0, *block)
+    torch.save((words, mentions, block), tmp_path / "in.pt")
+    (tmp_path / "r.pt").write_bytes(ranker_bytes(ranker))
+    subprocess.run([sys.executable, "-I", "-c", WITHOUT_PRODROP], cwd=tmp_path, check=True)
+    assert torch.allclose(torch.load(tmp_path / "out.pt"), expected, atol=1e-6)
+
+
+def test_one_worker_or_two_resolve_to_the_same_bytes(shards, tmp_path):
+    source = shards.parent / "in"
+    assert convert(source, tmp_path / "one", "--resolve", "all") == 0
+    workers = ("--direct_num_workers=2", "--direct_running_mode=multi_processing")
+    run(source, tmp_path / "two", "--resolve", "all", *workers)
+    assert results(tmp_path / "one") == results(tmp_path / "two")
+
+
+def test_the_papers_ranker_on_an_encoder(shards, tmp_path):
+    flags = ("--preset", "paper", "--embeddings", f"hf:{ENCODER}", "--epochs", "12")
+    assert train(shards, tmp_path / "r.pt", *flags) == 0
+    ranker = load_ranker(str(tmp_path / "r.pt"))
+    assert (ranker.card.preset, ranker.card.vector_width) == ("paper", 384)
+    assert len({each.entity for each in ranker.resolve(analysed(STORY), "links", 50)}) < 5
+
+
+def test_vectors_are_looked_for_beside_the_ranker(shards, tmp_path):
+    vectors = put(tmp_path / "v.vec", "2 2\nçok 1 2\nsabah 3 1\n")
+    flags = ("--preset", "paper", "--no_features", "--embeddings", f"fasttext:{vectors}")
+    assert train(shards, tmp_path / "moved/r.pt", *flags, "--epochs", "1") == 0
+    vectors.unlink()
+    load_embedder.cache_clear()
+    with pytest.raises(ProdropError, match="needs the embeddings"):
+        check_ranker(str(tmp_path / "moved/r.pt"), "tr")
+    put(tmp_path / "moved/v.vec", "1 3\nçok 1 2 3\n")
+    with pytest.raises(ProdropError, match="vectors of 2 numbers"):
+        check_ranker(str(tmp_path / "moved/r.pt"), "tr")
+
+
+@pytest.mark.parametrize("mode", ["none", "all"])
+def test_shards_without_gold_links_are_refused(tmp_path, capsys, mode):
+    for split in ("train", "dev"):
+        put(tmp_path / "in" / f"{split}.txt", "Nermin kalktı. Çantasını aldı.")
+    assert convert(tmp_path / "in", tmp_path / "out", "--to", "parquet", "--resolve", mode) == 0
+    assert train(tmp_path / "out", tmp_path / "r.pt") == 1
+    assert "no document with gold links" in capsys.readouterr().err
+
+
+def test_bad_shards_and_flags_say_what_is_wrong(shards, tmp_path, capsys):
+    def refusal(folder, *flags):
+        return train(folder, tmp_path / "r.pt", *flags), capsys.readouterr().err
+
+    assert "no shard" in refusal(tmp_path)[1]
+    assert refusal(shards, "--no_features")[0] == refusal(shards, "--embeddings", "elmo")[0] == 2
+    copy = shutil.copytree(shards, tmp_path / "copy")
+    next(copy.glob("parquet/documents/split=train/*")).write_bytes(b"PAR1 cut off")
+    assert "damaged" in refusal(copy)[1]
+    shutil.rmtree(copy / "parquet/documents/split=dev")
+    assert "no dev split" in refusal(copy)[1]
+
+
+def test_passages_and_bare_text_keep_every_mention():
+    document = analysed(('— "[Ali](a) geldi{A3sg a}," dedim{A1sg b}.\n\n' + STORY) * 60)
+    shown = list(map(document.text_of, document.mentions))
+    parts = list(passages(document))
+    assert np.ptp([each.word_count for each in parts]) < 20 < len(parts) * 20
+    assert [part.text_of(each) for part in parts for each in part.mentions] == shown
+    plain = bare(document, "tr")
+    assert plain.sentences[0].forms == ["Ali", "geldi", ",", "dedim", "."]
+    assert list(map(plain.text_of, plain.mentions)) == shown

@@ -1,0 +1,44 @@
+import numpy as np
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from transforms.ranker.card import Decoding
+from transforms.ranker.decoding import best_choices, decode
+from transforms.ranker.network import _together
+
+
+def choices(*rows):
+    """Takes for each mention the chances of the earlier ones; the rest is that of none."""
+    size = len(rows)
+    chances = np.array([[*row, *[0] * (size - len(row)), 1 - sum(row)] for row in rows])
+    places = np.arange(size)
+    return best_choices(np.where(places < places[:, None], places, -1), chances)
+
+
+def test_an_entitys_mentions_add_up_but_not_for_the_papers_ranker():
+    chances = choices([], [0.9], [0, 0], [0.3, 0.3, 0.4])
+    plain = ([0] * 4, [1] * 4, Decoding())
+    assert decode(chances, *plain, by_entity=True) == ([0, 0, 2, 0], [1, 0.9, 1, 0.6])
+    assert decode(chances, *plain, by_entity=False).entities == [0, 0, 2, 2]
+
+
+def test_a_sure_mention_that_is_left_alone_joins_its_likeliest_entity():
+    chances = choices([], [0.9], [0.3, 0], [0.3, 0, 0])
+    links = decode(chances, [0] * 4, [1, 1, 1, 0.4], Decoding(join=0.2), by_entity=True)
+    assert links.entities == [0, 0, 0, 3]
+
+
+@given(st.lists(st.integers(0, 3), min_size=1, max_size=12), st.integers(0, 1000))
+def test_given_chains_are_never_joined_or_divided(chains, seed):
+    chance = np.random.default_rng(seed)
+    rows = [chance.dirichlet([0.3] * (size + 1))[:-1] for size in range(len(chains))]
+    links = decode(choices(*rows), chains, [1] * len(chains), Decoding(join=0.01), by_entity=True)
+    pairs = {(chain, entity) for chain, entity in zip(chains, links.entities, strict=True) if chain}
+    assert len(pairs) == len({chain for chain, _ in pairs}) == len({entity for _, entity in pairs})
+
+
+def test_the_chance_of_one_entity_follows_links_both_ways():
+    chances = torch.tensor([[0, 0], [0.5, 0], [0.4, 0.2]])
+    together = _together(chances, torch.tensor([[3, 3], [0, 3], [0, 1]]))
+    assert np.allclose(together[:3, :3], [[1, 0.5, 0.5], [0.5, 1, 0.4], [0.5, 0.4, 1]])

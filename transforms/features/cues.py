@@ -1,0 +1,241 @@
+"""What the ranker knows of each mention, in the order in which it resolves them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from schemas.document import PERSONS, Document, Mention
+from transforms.features.codes import bucket, code, number_codes
+from transforms.features.pairs import profile_arrays
+from transforms.features.profiles import Profile, codes, columns_of, profile_mentions
+from transforms.features.word_classes import CLASSES, HUMAN
+from transforms.features.words import Words
+
+NAME, NOMINAL, PRONOUN, AGREEMENT, POSSESSIVE, OTHER = range(6)
+BAG_WORDS = 4
+
+_KINDS = {"name": NAME, "anchor": NAME, "nominal": NOMINAL, "pronoun": PRONOUN}
+_ZERO_KINDS = {"subj": AGREEMENT, "poss": POSSESSIVE}
+_LONGEST_SPAN = 12  # Words further from a mention's end say little about what it is.
+
+Arrays = dict[str, np.ndarray]
+
+
+@dataclass(slots=True)
+class Cues:
+    """A row for each mention, in the order of resolution."""
+
+    order: list[int]  # each row's place among the mentions that were described
+    arrays: Arrays  # for comparing mentions
+    codes: np.ndarray  # categorical features
+    places: np.ndarray  # the first word, last word, head and governor
+
+
+def describe_mentions(
+    document: Document,
+    words: Words,
+    mentions: Sequence[Mention],
+    chains: Sequence[str | None],
+    certainty: Sequence[float],
+    *,
+    head_final: bool,
+    in_text_order: bool,
+) -> Cues:
+    """Describes one mention or more, each with its given entity, if any, and how sure it is."""
+    profiles = profile_mentions(document, mentions, head_final)
+    order = list(range(len(mentions)))
+    if not in_text_order:
+        order.sort(key=lambda index: (profiles[index].sentence, _tier(profiles[index])))
+    profiles = [profiles[index] for index in order]
+    arrays = profile_arrays(columns_of(profiles))
+    arrays |= _syntax(words, profiles, arrays)
+    arrays["chain"] = codes(chains[index] for index in order)
+    arrays |= _vocabulary(words, arrays)
+    arrays |= _discourse(words, arrays)
+    arrays["certainty"] = np.array(certainty)[order]
+    named = [
+        (code(f"kind={p.kind}/{p.role}"), code(f"case={p.case}"), code(f"gender={p.gender}"))
+        for p in profiles
+    ]
+    places = np.stack([arrays[name] for name in ("first", "last", "word", "above")], axis=1)
+    numbered = number_codes(_categories(words, arrays))
+    return Cues(order, arrays, np.hstack([np.array(named, np.int32), numbered]), places)
+
+
+def _tier(profile: Profile) -> int:
+    """Puts first what the rest of a sentence leans on: in `Geldim, dedi Ali`, the reverse order."""
+    if profile.person in (1, 2):
+        return 3
+    if profile.kind in ("zero", "pronoun"):
+        is_subject = profile.role == "subj"
+        return 2 if not is_subject else 1 if profile.kind == "zero" else 0
+    return 0
+
+
+def _syntax(words: Words, profiles: list[Profile], arrays: Arrays) -> Arrays:
+    kind = np.array(
+        [
+            _KINDS.get(p.kind, NAME) if p.length else _ZERO_KINDS.get(p.role or "", OTHER)
+            for p in profiles
+        ]
+    )
+    overt = arrays["length"] > 0
+    start = words.starts[arrays["sentence"]]
+    first, last = arrays["position"] + 1, arrays["last_position"] + 1
+    word = np.where(overt, start + arrays["head"], last)
+    node = words.node[np.where(overt, start + arrays["top"], last)]
+    above = np.where(overt, words.node[words.parent[node]], node)
+    clause = words.clause[above]
+    person = np.array([p.person or 3 for p in profiles])
+    plural = np.array([p.number == "Plur" for p in profiles])
+    return {
+        "kind": kind,
+        "first": first,
+        "last": last,
+        "word": word,
+        "node": node * overt,
+        "above": above,
+        "above2": words.node[words.parent[above]],
+        "clause": clause,
+        "outer_clause": words.clause[words.parent[clause]],
+        "finite_clause": words.finite_clause[above],
+        "who": (person - 1 + 3 * plural).astype(np.int8),  # an index into PERSONS
+        "speech_role": person.astype(np.int8),
+        "subject": np.where(overt, words.has("subject")[node], kind == AGREEMENT),
+        "nominative": overt & words.has("nominative")[word],
+        "genitive": overt & words.has("genitive")[word],
+        "conjunct": words.relation[np.where(overt, node, above)] == code("deprel=conj"),
+    }
+
+
+def _vocabulary(words: Words, arrays: Arrays) -> Arrays:
+    overt, word = arrays["length"] > 0, arrays["word"]
+    # A mention's own words are those at its end, back to any relative clause.
+    span = arrays["last"][:, None] - np.arange(_LONGEST_SPAN)
+    span = np.where((span >= arrays["first"][:, None]) & overt[:, None], span, 0)
+    is_cut = words.has("verb")[span] & (span < word[:, None])
+    own = span * (np.cumsum(is_cut, axis=1) == 0)
+    is_name = words.has("name") | (words.has("capital") & (np.diff(words.sentence, prepend=0) == 0))
+    modifiers = _packed(own * (words.has("content")[own] & (own != word[:, None])))
+    names = _packed(own * (is_name & (words.classes & HUMAN == 0))[own])
+    # In `Başkan Ece Tan` the title is what says that this is a person.
+    in_name = np.cumprod(words.has("capital")[own], axis=1)
+    titles = np.bitwise_or.reduce(words.classes[own] * in_name, axis=1) & HUMAN
+    classes = (words.classes[word] | titles) * overt
+    stem = words.stem[word]
+    is_human = np.zeros(words.stem.max() + 1, bool)
+    is_human[stem[(titles > 0) & overt]] = True
+    is_human[words.stem[names[titles > 0, 0]]] = True
+    is_human[stem[overt & arrays["subject"] & words.is_a("says")[arrays["above"]]]] = True
+    is_human[0] = False
+    return {
+        "stem": stem,
+        "prefix": words.prefix[word],
+        "first_stem": words.stem[arrays["first"]] * overt,
+        "modifiers": words.stem[modifiers],
+        "names": words.prefix[names],
+        "name": words.prefix[names[:, 0]],
+        "classes": classes,
+        "human": overt & ((classes & HUMAN > 0) | is_human[stem]),
+        "owned": words.possessive[word] * overt,
+        "above_stem": words.stem[arrays["above"]],
+        "speaks": words.is_a("says")[arrays["above"]] & arrays["subject"],
+    }
+
+
+def _packed(places: np.ndarray) -> np.ndarray:
+    """Keeps the first few of each row that are not 0."""
+    order = np.argsort(places == 0, axis=1, kind="stable")[:, :BAG_WORDS]
+    return np.take_along_axis(places, order, axis=1)
+
+
+def _discourse(words: Words, arrays: Arrays) -> Arrays:
+    word, sentence = arrays["word"], arrays["sentence"]
+    count = len(words.starts)  # One more than the sentences, for the one before and the one after.
+
+    def in_sentence(holds: np.ndarray, values: np.ndarray) -> np.ndarray:
+        found = np.zeros(count, np.int32)
+        found[sentence[holds]] = values[holds]
+        return found
+
+    def has_word(holds: np.ndarray) -> np.ndarray:
+        return np.bincount(words.sentence[1:][holds[1:]], minlength=count) > 0
+
+    roles = arrays["speech_role"]
+    reporter = in_sentence(arrays["speaks"] & (arrays["kind"] == AGREEMENT), roles)
+    persons = in_sentence(roles == 1, roles) + in_sentence(roles == 2, roles)
+    asks = has_word((words.codes == code("word=?")).any(axis=1))
+    answers = has_word(words.is_a("answers") & (np.diff(words.sentence, prepend=-1) > 0))
+    tense = np.zeros(count, np.int32)
+    for number, name in enumerate(("Tense=Pres", "Tense=Past", "Tense=Pqp", "Mood=Imp"), 1):
+        tense[has_word((words.codes == code(name)).any(axis=1) & (words.agreement > 0))] = number
+    counted = {
+        "finites": words.agreement > 0,
+        "nominatives": words.has("nominative"),
+        "subjects": words.has("subject"),
+        "genitives": words.has("genitive"),
+        "commas": words.has("comma"),
+    }
+    return {name: np.cumsum(holds, dtype=np.int32)[word] for name, holds in counted.items()} | {
+        "paragraph": words.speech.paragraph[word],
+        "turn": words.speech.turn[word],
+        "voice": words.speech.voice[word],
+        "reporter": reporter[sentence],
+        "last_reporter": reporter[sentence - 1],
+        "next_reporter": reporter[sentence + 1],
+        "persons": persons[sentence],
+        "last_persons": persons[sentence - 1],
+        "asks": asks[sentence] + 2 * asks[sentence - 1] + 4 * answers[sentence],
+        "tense": tense[sentence],
+        "reports": (np.cumsum(reporter > 0) - (reporter > 0)).astype(np.int32)[sentence],
+        "questions": (np.cumsum(asks) - asks).astype(np.int32)[sentence],
+    }
+
+
+def _categories(words: Words, arrays: Arrays) -> Arrays:
+    overt, chain, above = arrays["length"] > 0, arrays["chain"], arrays["above"]
+    controllers = overt & (arrays["subject"] | arrays["genitive"])
+    chain_sizes = np.bincount(chain)[chain] * (chain > 0)
+    following = np.minimum(arrays["last"] + 1, len(words.stem) - 1)
+    is_marker = (arrays["kind"] == AGREEMENT) | (arrays["kind"] == POSSESSIVE)
+    shown = np.where(arrays["kind"] == AGREEMENT, 1, 0)
+    is_seen = np.ones(len(chain), bool)
+    is_seen[np.unique(arrays["stem"] * overt, return_index=True)[1]] = False
+    opening = np.where(overt, words.codes[arrays["first"], 3], 0)
+    return {
+        "who": arrays["who"] + len(PERSONS) * arrays["kind"],
+        "person": arrays["who"],
+        "length": bucket(arrays["length"], 1, 2, 3, 4, 6, 10),
+        "certainty": bucket(arrays["certainty"], 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1) + 8 * overt,
+        "chain": bucket(chain_sizes, 1, 2, 3, 6),
+        "setting": np.full(len(chain), (arrays["certainty"] < 1).any() + 2 * chain.any())
+        + 4 * (chain_sizes == 1).any(),
+        "controlled": np.isin(above, above[controllers])
+        + 2 * np.isin(above, above[is_marker])
+        + 4 * arrays["kind"],
+        "status": np.where(is_marker, words.status[arrays["word"], shown] + 8 * shown + 1, 0),
+        "seen": (is_seen + 2 * words.recurrence[arrays["word"]] + 1) * overt,
+        "human": arrays["human"] + 2 * (arrays["name"] > 0),
+        "determiner": (opening == code("word=bir"))
+        + 2 * np.isin(opening, [code(f"word={each}") for each in ("bu", "o", "şu")]),
+        "edges": (arrays["first"] == words.starts[arrays["sentence"]] + 1)
+        + 2 * words.has("comma")[following]
+        + 4 * overt,
+        "depth": (words.parent[above] == 0)
+        + 2 * (arrays["clause"] == arrays["finite_clause"])
+        + 4 * arrays["conjunct"],
+        "speaks": arrays["speaks"] + 2 * (arrays["classes"] & CLASSES["self"] > 0),
+        "voice and person": arrays["voice"] + 4 * arrays["speech_role"],
+        "early": bucket(arrays["sentence"], 1, 2, 4),
+    } | {
+        name: arrays[name]
+        for name in (
+            "reporter",
+            "last_reporter",
+            "next_reporter",
+            "persons",
+            "last_persons",
+            "asks",
+        )
+    }

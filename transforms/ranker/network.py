@@ -1,0 +1,229 @@
+"""The rankers, and the module that holds them with the detectors. All compile to TorchScript.
+
+A ranker encodes every mention, and then scores a block of mentions against their candidates. It
+gives log chances by pass, mention and candidate; the last column is "no antecedent".
+"""
+
+import torch
+from torch import Tensor, nn
+
+from transforms.ranker.layers import Detector, Features, Reader, word_embedding
+
+
+def _log_chances(scores: Tensor, exists: Tensor, none: Tensor) -> Tensor:
+    return torch.cat([scores.masked_fill(~exists, -1e4), none], dim=1).log_softmax(1)
+
+
+def _rows(table: Tensor, indices: Tensor) -> Tensor:
+    """Is `table[indices]`, whose gradient is slow and adds up in no fixed order."""
+    return table.index_select(0, indices.flatten()).unflatten(0, indices.shape)
+
+
+def _together(chances: Tensor, places: Tensor) -> Tensor:
+    """Gives the chance that two mentions end in one entity, if each picks its antecedent freely.
+
+    `places` are the candidates' rows in the block. The row after the last stands for all that lie
+    before the block, and is together with none.
+    """
+    size = chances.size(0)
+    links = chances.new_zeros(size, size + 1).scatter_add_(1, places, chances)[:, :size]
+    identity = torch.eye(size, device=chances.device)
+    descends = torch.linalg.solve_triangular(identity - links, identity, upper=False)
+    meets = torch.linalg.solve_triangular(descends * descends, links.new_ones(size, 1), upper=False)
+    return nn.functional.pad((descends * meets.T) @ descends.T, (0, 1, 0, 1))
+
+
+class EntityRanker(nn.Module):
+    """Three passes: a linear shortlist, pairs of mentions, and the entities that they imply."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        known: list[int],
+        pair_features: int,
+        dropout: float,
+        width: int = 64,
+        shortlist: int = 12,
+    ) -> None:
+        super().__init__()
+        self.shortlist = shortlist
+        self.reader = reader
+        self.features = Features(known, width, dropout / 3)
+        self.words = nn.Linear(3 * reader.width, width)
+        self.mention = nn.Sequential(nn.ReLU(), nn.Linear(width, width), nn.ReLU())
+        self.dropout = nn.Dropout(dropout)
+        self.weights = nn.Linear(width, pair_features)
+        self.affinity = nn.Linear(width, width // 2)
+        self.as_anaphor = nn.Linear(width, 3 * width)
+        self.as_antecedent = nn.Linear(width, width)
+        self.pair = nn.Linear(pair_features, width)
+        self.pair_score = nn.Linear(width, 1)
+        self.entity = nn.Linear(width, width)
+        self.as_member = nn.Linear(width, width)
+        self.any_member = nn.Linear(pair_features, width)
+        self.sizes = nn.Linear(4, width)
+        self.entity_score = nn.Sequential(nn.Linear(width, 32), nn.ReLU(), nn.Linear(32, 1))
+        self.none = nn.Linear(width, 3)
+
+    @torch.jit.export
+    def encode(self, codes: Tensor, embedded: Tensor, features: Tensor, places: Tensor) -> Tensor:
+        first, _, head, governor = places.unbind(1)
+        states = _rows(self.reader(codes, embedded), torch.stack([first, head, governor], dim=1))
+        return self.mention(self.features(features) + self.words(states.flatten(1)))
+
+    def forward(self, mentions: Tensor, first: int, candidates: Tensor, pairs: Tensor) -> Tensor:
+        size, exists = candidates.size(0), candidates >= 0
+        own = self.dropout(mentions[first : first + size])
+        needed, slots = torch.unique(candidates.clamp(min=0), return_inverse=True)
+        others = self.dropout(_rows(mentions, needed))
+        none = self.none(own)
+
+        linear = torch.bmm(pairs, self.weights(own).unsqueeze(2)).squeeze(2)
+        affinity = self.affinity(own) @ others[:, : self.affinity.out_features].T
+        linear = linear + affinity.gather(1, slots) / 4
+        rough = _log_chances(linear, exists, none[:, :1])
+        best = rough[:, :-1].topk(min(self.shortlist, candidates.size(1)), dim=1)[1]
+        kept = exists.gather(1, best)
+
+        shift, gate, entity_shift = self.as_anaphor(own).unsqueeze(1).chunk(3, dim=2)
+        starts = torch.arange(size, device=best.device).unsqueeze(1) * pairs.size(1)
+        chosen = _rows(pairs.flatten(0, 1), starts + best)
+        hidden = self.pair(chosen) + _rows(self.as_antecedent(others), slots.gather(1, best))
+        gate = 1 + gate.tanh()
+        hidden = torch.addcmul(shift, hidden, gate).relu()
+        scores = self.pair_score(hidden).squeeze(2) + linear.gather(1, best) / 2
+        paired = _log_chances(scores, kept, none[:, 1:2])
+
+        entities = self._entities(own, first, candidates, best, pairs, paired.detach())
+        hidden = torch.addcmul(entity_shift, self.entity(hidden) + entities, gate).relu()
+        scores = self.entity_score(hidden).squeeze(2) + scores / 2
+        final = _log_chances(scores, kept, none[:, 2:])
+
+        columns = nn.functional.pad(best, (0, 1), value=float(candidates.size(1)))
+        blank = torch.full_like(rough, -1e4)
+        return torch.stack(
+            [rough, blank.scatter(1, columns, paired), blank.scatter(1, columns, final)]
+        )
+
+    def _entities(
+        self,
+        own: Tensor,
+        first: int,
+        candidates: Tensor,
+        best: Tensor,
+        pairs: Tensor,
+        paired: Tensor,
+    ) -> Tensor:
+        """Describes each shortlisted candidate by all the mentions that are likely its entity."""
+        size = candidates.size(0)
+        places = (candidates - first).masked_fill(candidates < first, size)
+        shortlisted = places.gather(1, best)
+        chances = paired[:, :-1].clamp(min=-16).exp()
+        together = _together(chances, shortlisted)
+        members = _rows(together, shortlisted)
+        mates = members.gather(2, places.unsqueeze(1).expand(-1, best.size(1), -1))
+        mates = mates.scatter(2, best.unsqueeze(2), 1.0)
+        rivals = mates.gather(2, best.unsqueeze(1).expand(-1, best.size(1), -1))
+        earlier = members[:, :, :size] * torch.ones_like(together[:size, :size]).tril(-1)[:, None]
+        count = earlier.sum(2, keepdim=True)
+        share = torch.bmm(rivals, chances.unsqueeze(2))
+        numbers = [count.log1p(), mates.sum(2, keepdim=True).log(), share, share.log() / 4]
+        return (
+            self.any_member(torch.bmm(mates, pairs).clamp_(max=1))
+            + earlier.div_(count.clamp(min=1)) @ self.as_member(own)
+            + self.sizes(torch.cat(numbers, dim=2))
+        )
+
+
+class PaperRanker(nn.Module):
+    """Pamay Arslan and Eryiğit (2023), section 5: three ReLU layers on a pair of mentions."""
+
+    def __init__(
+        self,
+        known: list[int],
+        vector_width: int,
+        pair_features: int,
+        dropout: float,
+        features: bool,
+        width: int = 64,
+        longest: int = 10,
+    ) -> None:
+        super().__init__()
+        self.uses_features, self.longest = features, longest
+        self.embedding = word_embedding(vector_width, width)
+        self.attention = nn.Linear(width, 1)
+        self.dropout = nn.Dropout(dropout)
+        # The first layer takes both mentions and their product; its parts are applied apart.
+        self.first_layer = nn.Linear(3 * width, 3 * width)
+        self.one_hot = Features(known, 3 * width, 0.0)
+        self.product = nn.Linear(width, width)
+        self.pair = nn.Linear(pair_features, width)
+        self.layers = nn.Sequential(
+            nn.ReLU(), nn.Linear(width, width // 2), nn.ReLU(), nn.Linear(width // 2, 1)
+        )
+
+    @torch.jit.export
+    def encode(self, codes: Tensor, embedded: Tensor, features: Tensor, places: Tensor) -> Tensor:
+        words = self.embedding(embedded)
+        first, last, head, _ = places.unbind(1)
+        span = last.unsqueeze(1) - torch.arange(self.longest, device=last.device)
+        inside = _rows(words, span.clamp(min=0))
+        weights = self.attention(inside).masked_fill((span < first[:, None])[:, :, None], -1e4)
+        parts = [_rows(words, first), _rows(words, last), (inside * weights.softmax(1)).sum(1)]
+        mentions = self.first_layer(self.dropout(torch.cat(parts, dim=1)))
+        if self.uses_features:
+            mentions = mentions + self.one_hot(torch.cat([features, codes[head]], dim=1))
+        return mentions
+
+    def forward(self, mentions: Tensor, first: int, candidates: Tensor, pairs: Tensor) -> Tensor:
+        anaphor, _, one = mentions[first : first + candidates.size(0)].unsqueeze(1).chunk(3, dim=2)
+        _, antecedent, other = _rows(mentions, candidates.clamp(min=0)).chunk(3, dim=2)
+        hidden = anaphor + antecedent + self.product(one * other)
+        if self.uses_features:
+            hidden = hidden + self.pair(pairs)
+        scores = self.layers(hidden).squeeze(2)
+        return _log_chances(scores, candidates >= 0, torch.zeros_like(scores[:, :1])).unsqueeze(0)
+
+
+class Ensemble(nn.Module):
+    """What a ranker file holds. Every method averages the members' chances."""
+
+    def __init__(self, detectors: list[Detector], rankers: list[nn.Module]) -> None:
+        super().__init__()
+        self.detectors, self.rankers = nn.ModuleList(detectors), nn.ModuleList(rankers)
+
+    @torch.jit.export
+    def detect(
+        self, codes: Tensor, embedded: Tensor, parents: Tensor
+    ) -> tuple[Tensor, list[Tensor]]:
+        """Gives the chances by word, slot and choice, and the states that `edges` takes."""
+        results = [detector(codes, embedded, parents) for detector in self.detectors]
+        chances = torch.stack([result[0].exp() for result in results]).mean(0)
+        return chances, [result[1] for result in results]
+
+    @torch.jit.export
+    def edges(
+        self, states: list[Tensor], heads: Tensor, edges: Tensor, features: Tensor, side: int
+    ) -> Tensor:
+        chances = []
+        for index, detector in enumerate(self.detectors):
+            chances.append(detector.edges(states[index], heads, edges, features, side).exp())
+        return torch.stack(chances).mean(0)
+
+    @torch.jit.export
+    def encode(
+        self, codes: Tensor, embedded: Tensor, features: Tensor, places: Tensor
+    ) -> list[Tensor]:
+        return [ranker.encode(codes, embedded, features, places) for ranker in self.rankers]
+
+    def forward(
+        self, mentions: list[Tensor], first: int, candidates: Tensor, pairs: Tensor
+    ) -> Tensor:
+        """Gives the chance of each candidate of a block's mentions, and lastly of none."""
+        pairs = pairs.float()
+        chances = []
+        for index, ranker in enumerate(self.rankers):
+            chances.append(
+                ranker(mentions[index], first, candidates, pairs)[-1].clamp(min=-30).exp()
+            )
+        return torch.stack(chances).mean(0)

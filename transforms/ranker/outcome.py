@@ -1,0 +1,123 @@
+"""Writes decoded entities as a document's mentions, keeping what each mode promises to keep."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from schemas.document import Document, Mention
+from schemas.sentence import NodeId, Sentence
+from transforms.features.speech import QUOTED
+from transforms.ranker.card import Card, Decoding
+from transforms.ranker.decoding import Choices, decode
+from transforms.ranker.problem import Problem
+
+_Members = list[tuple[Mention, float]]
+
+
+def resolved_mentions(
+    document: Document, problem: Problem, choices: Choices, settings: Decoding, card: Card
+) -> list[Mention]:
+    """Gives the mentions that a document has once it is resolved, and changes nothing."""
+    arrays = problem.cues.arrays
+    chains, certainty = arrays["chain"].tolist(), arrays["certainty"].tolist()
+    entities, confidences = decode(choices, chains, certainty, settings, not card.is_paper)
+    entities = _with_speakers(document, problem, entities)
+    groups: dict[int, _Members] = {}
+    rows = zip(problem.mentions, entities, confidences, certainty, strict=True)
+    for mention, entity, confidence, sure in sorted(rows, key=lambda row: row[0].position):
+        if sure >= settings.floor:
+            groups.setdefault(entity, []).append((mention, confidence))
+    names = _free_names(document, problem)
+    mentions = [m for group in groups.values() for m in _entity(group, problem.mode, names)]
+    # Given mentions that share a place stay in the order that they had.
+    places = {id(mention): place for place, mention in enumerate(document.mentions)}
+    return sorted(mentions, key=lambda each: (each.position, places.get(id(each), len(places))))
+
+
+def _is_kept(mention: Mention, mode: str) -> bool:
+    """Says whether a mention's entity is given. What the detector found has none yet."""
+    return mention.kind == "anchor" or (mode == "extend" and bool(mention.entity))
+
+
+def _free_names(document: Document, problem: Problem) -> Iterator[str]:
+    taken = {each.entity for each in problem.mentions if _is_kept(each, problem.mode)}
+    names = (f"{document.entity_prefix}e{number}" for number in count(1))
+    return (name for name in names if name not in taken)
+
+
+def _entity(members: _Members, mode: str, names: Iterator[str]) -> list[Mention]:
+    given = next((mention.entity for mention, _ in members if _is_kept(mention, mode)), None)
+    # In `extend`, a new overt mention is only the antecedent of a zero that has no given one.
+    if mode == "extend" and (given or not any(mention.is_zero for mention, _ in members)):
+        members = [each for each in members if each[0].entity or each[0].is_zero]
+    if len(members) < 2 and not any(mention.entity for mention, _ in members):
+        return []
+    name = given or next(names)
+    return [
+        mention if _is_kept(mention, mode) else _linked(mention, name, confidence, index == 0)
+        for index, (mention, confidence) in enumerate(members)
+    ]
+
+
+def _linked(mention: Mention, entity: str, confidence: float, is_first: bool) -> Mention:
+    if not mention.entity and is_first:  # "No antecedent" is also what a false mention scores.
+        confidence = min(confidence, mention.confidence or 0.0)
+    return replace(
+        mention,
+        entity=entity,
+        link_predicted=True,
+        confidence=round(confidence, 2),
+        attributes=dict(mention.attributes),
+        split_antecedents=(),
+        bridges=(),
+        antecedents=(),
+    )
+
+
+def _with_speakers(document: Document, problem: Problem, entities: list[int]) -> list[int]:
+    """Joins the entity in which a speaker mostly says `I` to the anchor of that name."""
+    arrays = problem.cues.arrays
+    anchors = {
+        document.text_of(mention): entities[row]
+        for row, mention in enumerate(problem.mentions)
+        if mention.kind == "anchor"
+    }
+    if not anchors:
+        return entities
+    says_i = ((arrays["who"] == 0) & (arrays["voice"] != QUOTED)).nonzero()[0].tolist()
+    votes = Counter(
+        (document.sentences[problem.mentions[row].sentence].speaker or "", entities[row])
+        for row in says_i
+    )
+    given = {entity for entity, chain in zip(entities, arrays["chain"], strict=True) if chain}
+    moves: dict[int, int] = {}
+    for (speaker, entity), _ in votes.most_common():
+        if speaker in anchors and entity not in given:
+            moves.setdefault(entity, anchors[speaker])
+    return [moves.get(entity, entity) for entity in entities]
+
+
+def without_zero_nodes(sentence: Sentence) -> Sentence:
+    """Gives a sentence without its empty pronouns, with the other empty nodes numbered anew."""
+    kept = [node for node in sentence.empty_nodes if not node.is_pronoun]
+    if len(kept) == len(sentence.empty_nodes):
+        return sentence
+    seen: Counter[int] = Counter()
+    moved: dict[NodeId, NodeId] = {}
+    for node in kept:
+        seen[node.id[0]] += 1
+        moved[node.id] = (node.id[0], seen[node.id[0]])
+    names = {"{}.{}".format(*old): "{}.{}".format(*new) for old, new in moved.items()}
+
+    def repaired(deps: str, otherwise: str) -> str:
+        arcs = [arc.partition(":") for arc in deps.split("|")]
+        left = [names.get(h, h) + colon + r for h, colon, r in arcs if "." not in h or h in names]
+        return "|".join(left) or otherwise
+
+    arcs = zip(sentence.deps, sentence.heads, sentence.deprels, strict=True)
+    return replace(
+        sentence,
+        deps=[repaired(deps, f"{head or 0}:{relation}") for deps, head, relation in arcs],
+        empty_nodes=[n._replace(id=moved[n.id], deps=repaired(n.deps, "0:root")) for n in kept],
+    )

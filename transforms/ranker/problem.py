@@ -1,0 +1,101 @@
+"""A document as the networks take it. Training and inference both go through here."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from schemas.document import Document, Mention
+from transforms.features.cues import Cues, describe_mentions
+from transforms.features.pair_cues import basic_features, far_candidates, rich_features
+from transforms.features.words import Words
+from transforms.mentions.detection import clashes, slot_of, with_guessed_tags
+from transforms.ranker.card import Card
+
+# A long document is ranked a block at a time, each with some mentions of the block before.
+_BLOCK_MENTIONS = 320
+_CONTEXT_MENTIONS = 64
+
+
+class Detection(NamedTuple):
+    chances: np.ndarray  # by word, slot and choice
+    mentions: list[Mention]
+
+
+class Block(NamedTuple):
+    first: int  # the row of its first mention
+    context: int  # how many of its mentions an earlier block has settled
+    candidates: np.ndarray  # rows, or -1 for none
+    pairs: np.ndarray  # features, by mention, candidate and feature
+
+
+@dataclass(slots=True)
+class Problem:
+    """The mentions to be linked, in the order of resolution, and what is known of them."""
+
+    mode: str
+    mentions: list[Mention]
+    cues: Cues
+
+
+def pose(
+    document: Document, words: Words, detection: Detection, mode: str, card: Card
+) -> Problem | None:
+    """Chooses the mentions that a mode links. Gives None where there are none."""
+    given = [each for each in document.mentions if mode != "all" or each.kind == "anchor"]
+    found = [] if mode == "links" else _not_given(document, given, detection.mentions, card)
+    mentions = sorted([*given, *found], key=lambda mention: mention.position)
+    if not mentions:
+        return None
+    keeps = {id(each) for each in given if mode == "extend" or each.kind == "anchor"}
+    cues = describe_mentions(
+        document,
+        words,
+        with_guessed_tags(mentions, words, detection.chances),
+        [each.entity if id(each) in keeps else None for each in mentions],
+        [1.0 if each.entity else each.confidence or 0.0 for each in mentions],
+        head_final=card.head_final,
+        in_text_order=card.is_paper,
+    )
+    return Problem(mode, [mentions[index] for index in cues.order], cues)
+
+
+def _not_given(
+    document: Document, given: list[Mention], found: Iterable[Mention], card: Card
+) -> list[Mention]:
+    taken = {slot_of(document, each, card.head_final) for each in given}
+    # A given zero of unknown kind may be any of its owner's markers.
+    unknown = {(m.sentence, m.owner) for m in given if m.is_zero and m.tag in (None, "Pro")}
+    anchors = {each.sentence for each in given if each.kind == "anchor"}
+    spans: dict[int, list[Mention]] = {}
+    for mention in given:
+        if mention.words:
+            spans.setdefault(mention.sentence, []).append(mention)
+    return [
+        each
+        for each in found
+        if slot_of(document, each, card.head_final) not in taken
+        and (each.sentence, each.owner) not in unknown
+        and each.sentence not in anchors
+        and not (each.words and any(clashes(each, m) for m in spans.get(each.sentence, ())))
+    ]
+
+
+def blocks(cues: Cues, window: int, card: Card) -> Iterator[Block]:
+    """Pairs each mention with the `window` before it, and with a few like it from further back."""
+    arrays, count = cues.arrays, len(cues.order)
+    window = min(window, count)
+    far = np.zeros((count, 0), int) if card.is_paper else far_candidates(arrays, window)
+    compare = basic_features if card.is_paper else rich_features
+    done = 0
+    while done < count:
+        first = max(done - _CONTEXT_MENTIONS, 0)
+        rows = np.arange(first, min(first + _BLOCK_MENTIONS, count))
+        near = np.maximum(rows[:, None] - np.arange(1, window + 1), -1)
+        candidates = np.hstack([near, far[rows]])
+        pairs = np.stack(compare(arrays, rows, candidates)) & (candidates >= 0)
+        ours, theirs = arrays["chain"][rows, None], arrays["chain"][candidates]
+        candidates[(ours != theirs) & (ours > 0) & (theirs > 0)] = -1
+        yield Block(first, done - first, candidates, np.ascontiguousarray(pairs.transpose(1, 2, 0)))
+        done = first + len(rows)

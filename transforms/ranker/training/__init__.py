@@ -1,0 +1,1 @@
+"""Trains the mention detector and the ranker."""
