@@ -50,6 +50,12 @@ def unescape(value: str) -> str:
     return re.sub(r"[\0\t\n\r]", " ", unquote(value))
 
 
+@lru_cache(maxsize=1 << 8)
+def numerals(count: int) -> tuple[str, ...]:
+    """Gives `0` up to `count`, which is quicker than formatting each row's number."""
+    return tuple(map(str, range(count + 1)))
+
+
 def document_id(begin_line: str) -> str:
     """Gives the id in a `#begin document` line, which may be empty."""
     begin = BEGINS(begin_line)

@@ -2,8 +2,8 @@
 
 A document is a line, and spaces part its words. `Los|[e1` opens a mention, `Espanyol|[e2],e1]` is
 one and closes another. An empty node is `##` and an optional form, just after its owner. The format
-has no document ids, sentences or escapes: a space in a word becomes `_`, a `|` becomes `¦`, and a
-leading `##` becomes `＃#`.
+has no document ids, sentences or escapes: a space in a word becomes `_`, a `|` becomes `¦`, a
+leading `##` becomes `＃#`, and `[e1` becomes `［e1`.
 """
 
 import re
@@ -27,8 +27,8 @@ _KEEPS = (
     "places of zeros",
     "gaps of discontinuous mentions",
 )
-_RESERVED = re.compile(r"[\s|]|^#(?=#)")
-_STAND_INS = {"|": "¦", "#": "＃"}
+_RESERVED = re.compile(r"[\s|]|^#(?=#)|\[(?=e\d)")
+_STAND_INS = {"|": "¦", "#": "＃", "[": "［"}
 _SQUARE = str.maketrans("()", "[]")
 
 
@@ -64,7 +64,7 @@ def _numbers(document: Document) -> dict[str, int]:
 def _spelt(form: str, own: Counter[str]) -> str:
     if not _RESERVED.search(form):
         return form
-    own["spaces, | and ## in words"] += 1
+    own["reserved characters in words"] += 1
     return _RESERVED.sub(lambda match: _STAND_INS.get(match[0], "_"), form)
 
 

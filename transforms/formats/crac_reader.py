@@ -2,7 +2,7 @@
 
 - A label with no bracket closes its open mention that nothing else closes, or opens the one that
   nothing else opens; otherwise it is a mention of one word.
-- A bracket given twice on a word counts once.
+- A bracket given twice on a word counts once, and `word[e1` lacks only its `|`.
 - A lone bracket is a one-word mention where no longer one is possible: on a zero, an opener on a
   sentence's last word, a closer on its first.
 - A closer whose label opens nowhere closes the one mention that is left open in its sentence.
@@ -26,8 +26,9 @@ from transforms.formats.source import Source
 EMPTY = "##"
 
 _TOKENS = re.compile(r"[^ \t]+").findall
-_STARTS_BRACKETS = re.compile(r"\|(?=\[+\w|[\w.]++\]|e\d++(?:,|$))").search
+_STARTS_BRACKETS = re.compile(r"\|(?=\[+\w|[\w.]++\]|e\d++(?:,|$))|(?=\[e\d)").search
 _CHUNKS = re.compile(r"(\[{0,3})([\w.]++)(\]*+)|[-,|]|(.)").findall
+_IS_FENCE = re.compile(r"```\w*").fullmatch
 _HAS_LETTER = re.compile(r"\w").search
 
 # A mention's entity, and its first and last token.
@@ -46,6 +47,9 @@ def read(source: Source) -> Iterator[Document | Reject]:
     number = source.first_number
     for line, text in enumerate(source.text().split("\n"), source.first_line):
         if not (tokens := _TOKENS(text.removeprefix("\ufeff"))):
+            continue
+        if len(tokens) == 1 and _IS_FENCE(tokens[0]):
+            source.repairs["Markdown fence skipped"] += 1
             continue
         number += 1
         document = Document(source.stem if number == 1 else f"{source.stem}-{number}", line=line)
@@ -67,7 +71,8 @@ def _fill(document: Document, tokens: list[str], repairs: Counter[str]) -> None:
     brackets: list[_Bracket] = []
     for token, text in enumerate(tokens):
         form = text
-        if "|" in text and (tail := _STARTS_BRACKETS(text)):
+        if ("|" in text or "[" in text) and (tail := _STARTS_BRACKETS(text)):
+            repairs["missing | before a bracket"] += not tail[0]
             form = text[: tail.start()]
             brackets += _brackets(text, tail.end(), token, repairs)
         if not form:
@@ -200,7 +205,7 @@ class _Pairing:
         by_sentence: dict[int, list[_Bracket]] = {}
         for bracket in lone:
             by_sentence.setdefault(self._sentence(bracket), []).append(bracket)
-        left = []
+        left: list[_Bracket] = []
         for first, *rest in by_sentence.values():
             if first.opens and len(rest) == 1 and rest[0].label not in opened:
                 self.repairs["label of a closing bracket corrected"] += 1

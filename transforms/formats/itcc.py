@@ -27,7 +27,7 @@ COREFERENCE = re.compile(rb"[\t|)]\(e?\d")
 
 def write(document: Document, losses: Counter[str]) -> str:
     columns, numbers = Columns(document), entity_numbers(document)
-    texts = []
+    texts: list[str] = []
     groups = zip(columns.labels, document.sentences, document.mentions_by_sentence(), strict=True)
     for label, sentence, mentions in groups:
         cells = overt_cells(mentions, numbers, losses)

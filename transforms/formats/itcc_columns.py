@@ -9,6 +9,7 @@ from itertools import chain
 from schemas.document import Document, Mention
 from schemas.sentence import Sentence, parse_pairs
 from transforms.formats.brackets import bracket_chunks
+from transforms.formats.conll_frames import numerals
 from transforms.formats.losses import count_losses
 from transforms.morphology import tagsets
 
@@ -88,22 +89,25 @@ class Columns:
         tags = list(map(_tag_cells, upos, sentence.xpos, sentence.feats))
         labels = list(map(tagsets.relation_from_ud, sentence.deprels))
         above = [upos[head - 1] if head else None for head in heads]
-        shown = ["_" if head is None else head for head in heads] if None in heads else heads
+        ids = numerals(len(heads))
+        shown = ["_" if head is None else ids[head] for head in heads]
         misc = "".join(sentence.misc)
         if self._trusts_originals and ("Oflazer=" in misc or "MetuRel=" in misc):
-            shown = self._restore(sentence, tags, labels, above, list(shown))
+            self._restore(sentence, tags, labels, above, shown)
         else:
             self._converted.append(zip(upos, sentence.xpos, sentence.feats, strict=True))
             self.losses["UD relations"] += sum(map(_is_lost, sentence.deprels, upos, above))
-        columns = zip(sentence.forms, sentence.lemmas, tags, shown, labels, strict=True)
-        return [
-            f"{word}\t{form}\t{lemma}\t{tag}\t{head}\t{label}"
-            for word, (form, lemma, tag, head, label) in enumerate(columns, 1)
-        ]
+        columns = zip(ids[1:], sentence.forms, sentence.lemmas, tags, shown, labels, strict=True)
+        return list(map("\t".join, columns))
 
     def _restore(
-        self, sentence: Sentence, tags: list[str], labels: list[str], above: list, heads: list
-    ) -> list:
+        self,
+        sentence: Sentence,
+        tags: list[str],
+        labels: list[str],
+        above: list[str | None],
+        heads: list[str],
+    ) -> None:
         """Puts back the tags, relations and heads that MISC kept, where they still hold."""
         for index, misc in enumerate(sentence.misc):
             given = parse_pairs(misc)
@@ -124,7 +128,6 @@ class Columns:
             if _IS_HEAD(head) and (head == "_" or int(head) <= len(heads)):
                 heads[index] = head
                 self.losses["MISC items"] -= 1
-        return heads
 
     def report(self, losses: Counter[str]) -> None:
         for tags, count in Counter(chain.from_iterable(self._converted)).items():

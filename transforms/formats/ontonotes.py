@@ -16,11 +16,12 @@ POS goes to XPOS, and the columns that UD lacks to MISC: `Parse`, `Frameset`, `S
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import repeat
 
 from schemas.document import Document
 from schemas.sentence import Sentence, parse_pairs
 from transforms.formats.brackets import bracket_chunks, entity_numbers
-from transforms.formats.conll_frames import escape, framed, name_and_part, unescape
+from transforms.formats.conll_frames import escape, framed, name_and_part, numerals, unescape
 from transforms.formats.losses import count_losses
 from transforms.formats.ontonotes_reader import document_starts, read
 from transforms.formats.ontonotes_sgml import DOC as PREAMBLE
@@ -29,8 +30,7 @@ from transforms.formats.zero_tokens import BY_RULE, NO_POS, PRO, Gap, Layout, la
 __all__ = ["PREAMBLE", "document_starts", "read", "write"]
 
 _KEEPS = ("lemmas", "parts of speech", "language-specific tags", "speakers", "tags of zeros")
-_OWN_ITEMS = re.compile(r"(?:^|\|)(?:Args|Frameset|NE|Parse|Sense|Speaker|ProBefore)=").findall
-_HAS_SPACE = re.compile(r"\s").search
+_OWN_ITEMS = re.compile(r"\|(?:Args|Frameset|NE|Parse|Sense|Speaker|ProBefore)=").findall
 _SPACES = re.compile(r"\s")
 
 
@@ -51,8 +51,8 @@ def write(document: Document, losses: Counter[str]) -> str:
         spans = [(a, b, numbers[m.entity], numbers[m.entity]) for a, b, m in layout.spans]
         for token, chunks in bracket_chunks(spans, own).items():
             cells[token] = "|".join(chunks)
-        texts += [f"{start}\t{token}\t{row}\t{cells[token]}\n" for token, row in enumerate(rows)]
-        texts.append("\n")
+        columns = zip(repeat(start), numerals(len(rows)), rows, cells, strict=False)
+        texts.append("\n".join(map("\t".join, columns)) + "\n\n")
     losses.update(+own)
     return framed(document, "".join(texts))
 
@@ -93,15 +93,15 @@ def _extras(misc: str) -> tuple[str, str, str, str, str, tuple[str, ...]]:
 def _rows(sentence: Sentence, tags: list[str], layout: Layout, own: Counter[str]) -> list[str]:
     """Gives each token's columns from the word to the last argument."""
     speaker = sentence.speaker or "-"
-    if _HAS_SPACE(speaker):
+    if _has_space([speaker]):
         own["spaces in speakers' names"] += 1
         speaker = _SPACES.sub("_", speaker)
     forms, lemmas = sentence.forms, ["-" if each == "_" else each for each in sentence.lemmas]
-    kept = len(_OWN_ITEMS("|".join(sentence.misc)))
+    kept = len(_OWN_ITEMS("|" + "|".join(sentence.misc)))
     own["MISC items"] -= kept
     miscs = sentence.misc if kept else ["_"] * len(forms)
     width = max(len(_extras(misc)[-1]) for misc in miscs) if kept else 0
-    if kept or PRO in forms or NO_POS in tags or _HAS_SPACE("".join(forms + lemmas + tags)):
+    if kept or PRO in forms or NO_POS in tags or _has_space(forms + lemmas + tags):
         words = zip(forms, tags, lemmas, miscs, strict=True)
         rows = [_word_row(*word, speaker, width, own) for word in words]
     else:
@@ -110,6 +110,11 @@ def _rows(sentence: Sentence, tags: list[str], layout: Layout, own: Counter[str]
     for token, gap in layout.gaps.items():
         rows.insert(token, _gap_row(gap, layout, speaker, width))
     return rows
+
+
+def _has_space(cells: list[str]) -> bool:
+    """Is several times quicker than a pattern."""
+    return len(f".{''.join(cells)}.".split(maxsplit=1)) > 1
 
 
 def _row(cells: tuple[str, ...], misc: str, speaker: str, width: int) -> str:
@@ -123,7 +128,7 @@ def _word_row(
     form: str, tag: str, lemma: str, misc: str, speaker: str, width: int, own: Counter[str]
 ) -> str:
     sense = ""
-    if form == PRO or tag == NO_POS or _HAS_SPACE(form + lemma):
+    if form == PRO or tag == NO_POS or _has_space([form, lemma]):
         sense = f"spelt={escape(form)},{escape(lemma)}"
         own["MISC items"] += "Sense=" in misc
     form, tag, lemma = (_SPACES.sub("_", cell) or "_" for cell in (form, tag, lemma))

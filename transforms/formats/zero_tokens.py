@@ -126,7 +126,7 @@ def _phrase_start(sentence: Sentence, zero: Mention) -> int:
     if sentence.deprels[word - 1].startswith(("aux", "cop")):
         word = min(heads[word - 1] or word, word)
     is_nominal = tag[1].isdigit() and tag[0] == "P" and sentence.upos[word - 1] != "VERB"
-    outside = _OUTSIDE_NOUN_PHRASE if is_nominal else _OUTSIDE_PHRASE
+    outside: tuple[str, ...] = _OUTSIDE_NOUN_PHRASE if is_nominal else _OUTSIDE_PHRASE
     start = floor = max(word - _LONGEST_PHRASE, 0)
     while tag != "Obj" and word in heads[start : word - 1]:
         child = heads.index(word, start)

@@ -39,7 +39,7 @@ def test_two_mentions_may_share_a_word():
 
 def test_what_the_format_reserves_is_replaced_and_counted():
     text, losses = written("crac", Document("d", [Sentence.from_forms(["1 2", "a|b", "##", "#"])]))
-    assert (text, losses["spaces, | and ## in words"]) == ("1_2 a¦b ＃# #\n", 3)
+    assert (text, losses["reserved characters in words"]) == ("1_2 a¦b ＃# #\n", 3)
 
 
 def test_a_discontinuous_mention_keeps_the_part_with_its_head():
@@ -53,6 +53,7 @@ def test_a_discontinuous_mention_keeps_the_part_with_its_head():
     [
         ("Ada|[e1 kedisi|e1 uyudu .", [["Ada kedisi"]], "brackets added to a bare label"),
         ("Ada|e1 kedisi|e1] uyudu .", [["Ada kedisi"]], "brackets added to a bare label"),
+        ("Dün Ada[e1] uyudu .", [["Ada"]], "missing | before a bracket"),
         ("Dün Ada|e1 uyudu .", [["Ada"]], "brackets added to a bare label"),
         ("Ada|[e1 kedisi|e1]] uyudu .", [["Ada kedisi"]], "doubled bracket dropped"),
         ("Ada|[e1 kedisi|e1],e1] uyudu .", [["Ada kedisi"]], "doubled bracket dropped"),
@@ -81,6 +82,10 @@ def test_brackets_are_repaired_where_there_is_one_way(text, chains, repair):
 )
 def test_any_other_fault_rejects_the_document(text, reason):
     assert reason in rejection("crac", text).reason
+
+
+def test_a_markdown_fence_is_no_document():
+    assert shown(read_one("crac", "```text\nAda|[e1] geldi\n```\n")[0]) == [["Ada"]]
 
 
 def test_each_line_stands_alone():

@@ -102,7 +102,7 @@ def test_a_coref_file_has_parts_zeros_and_other_traces():
     assert shown(first) == [["小王 的 猫", "想{Pro}"], ["小王"]]
     assert " ".join(first.sentences[1].forms) == "想 吃 鱼 & 虾 < 肉 。"
     assert (shown(second), source.losses) == ([["老李"]], {"appositions": 1})
-    assert cells(written("ontonotes", first)[0], 3)[6:12] == "*pro* 想 *PRO* 吃 *OP* *T*-1".split()
+    assert "*pro* 想 *PRO* 吃 *OP* *T*-1" in " ".join(cells(written("ontonotes", first)[0], 3))
     assert "*T*" not in written("jsonl", first)[0]
 
 
