@@ -57,7 +57,8 @@ def surfaces(document: Document) -> list[Surface]:
 
 
 def _surface(sentence: Sentence, is_spaced: bool) -> Surface:
-    surface, parts, size, is_joined = Surface(), [], 0, True
+    parts: list[str] = []
+    surface, size, is_joined = Surface(), 0, True
     for token in sentence.tokens():
         gap = "" if is_joined or (not is_spaced and _CLOSES(token.form)) else " "
         is_joined = "SpaceAfter=No" in token.misc or (not is_spaced and token.form in _OPENS)

@@ -1,6 +1,6 @@
 """Scores two large CorefUD files a few documents at a time, on every core.
 
-Reading is three quarters of the work, and documents are scored apart from each other. This takes
+Reading is more than half of the work, and documents are scored apart from each other. This takes
 only the usual case, in which both files hold the same documents in the same order. At any
 surprise it gives up, and reading the files whole then explains what is wrong.
 """

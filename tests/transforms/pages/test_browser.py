@@ -3,6 +3,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from playwright.sync_api import expect
 
 import prodrop
 from benchmarks.scoring_damage import as_text
@@ -262,3 +263,15 @@ def test_the_comparison_opens_another_document(compared):
     assert shown(compared) == "1 1 1 1"
     compared.get_by_label("Document").select_option("d1")
     assert compared.inner_text("#text p").startswith("Elif")
+
+
+def test_a_chain_is_followed_into_text_that_is_not_laid_out_yet(visit, inline):
+    filler = "Yağmur sabaha kadar hiç durmadan yağdı.\n" * 1500
+    page = visit(
+        document_page(inline(f"[Elif](e) uyudu.\n{filler}Uyandı{{A3sg e}}."), "index.html")
+    )
+    assert press(page, "ArrowRight", "ArrowDown") == "Uyandı{A3sg}"
+    expect(page.locator("#text .chosen")).to_be_in_viewport(timeout=30_000)
+    expect(page.locator("#details")).to_be_in_viewport()
+    assert press(page, "ArrowUp") == "Elif"
+    expect(page.locator("#text .chosen").last).to_be_in_viewport(timeout=30_000)
