@@ -9,7 +9,7 @@ from schemas.document import PERSONS, Document, Mention
 from transforms.features.codes import bucket, code, number_codes
 from transforms.features.pairs import profile_arrays
 from transforms.features.profiles import Profile, codes, columns_of, profile_mentions
-from transforms.features.word_classes import CLASSES, HUMAN
+from transforms.features.word_classes import CLASSES, FEMALE, GIVEN_NAME, HUMAN, MALE
 from transforms.features.words import Words
 
 NAME, NOMINAL, PRONOUN, AGREEMENT, POSSESSIVE, OTHER = range(6)
@@ -17,6 +17,7 @@ BAG_WORDS = 4
 
 _KINDS = {"name": NAME, "anchor": NAME, "nominal": NOMINAL, "pronoun": PRONOUN}
 _ZERO_KINDS = {"subj": AGREEMENT, "poss": POSSESSIVE}
+_LONGEST_SPEECH = 3  # sentences before the one with `dedi`
 _LONGEST_SPAN = 12  # Words further from a mention's end say little about what it is.
 
 Arrays = dict[str, np.ndarray]
@@ -46,7 +47,8 @@ def describe_mentions(
     profiles = profile_mentions(document, mentions, head_final)
     order = list(range(len(mentions)))
     if not in_text_order:
-        order.sort(key=lambda index: (profiles[index].sentence, _tier(profiles[index])))
+        reported = _reporting_sentences(words)
+        order.sort(key=lambda index: _turn(profiles[index], reported))
     profiles = [profiles[index] for index in order]
     arrays = profile_arrays(columns_of(profiles))
     arrays |= _syntax(words, profiles, arrays)
@@ -63,14 +65,25 @@ def describe_mentions(
     return Cues(order, arrays, np.hstack([np.array(named, np.int32), numbered]), places)
 
 
-def _tier(profile: Profile) -> int:
-    """Puts first what the rest of a sentence leans on: in `Geldim, dedi Ali`, the reverse order."""
+def _reporting_sentences(words: Words) -> list[int]:
+    """Gives for each sentence the one that soon goes on to say who spoke it, or else itself."""
+    reports = np.unique(words.sentence[words.is_a("says") & (words.agreement > 0)])
+    sentences = np.arange(len(words.starts) - 1)
+    if not len(reports):
+        return sentences.tolist()
+    following = reports[np.searchsorted(reports, sentences).clip(max=len(reports) - 1)]
+    paragraph = words.speech.paragraph[words.starts[1:]]
+    is_near = (following >= sentences) & (following - sentences <= _LONGEST_SPEECH)
+    return np.where(is_near & (paragraph[following] == paragraph), following, sentences).tolist()
+
+
+def _turn(profile: Profile, reported: list[int]) -> tuple[int, int]:
+    """Puts first what the rest leans on: in `Geldim, dedi Ali`, that is the reverse order."""
     if profile.person in (1, 2):
-        return 3
-    if profile.kind in ("zero", "pronoun"):
-        is_subject = profile.role == "subj"
-        return 2 if not is_subject else 1 if profile.kind == "zero" else 0
-    return 0
+        return reported[profile.sentence], 3
+    if profile.kind in ("zero", "pronoun") and profile.role != "subj":
+        return profile.sentence, 2
+    return profile.sentence, profile.kind == "zero"
 
 
 def _syntax(words: Words, profiles: list[Profile], arrays: Arrays) -> Arrays:
@@ -118,7 +131,8 @@ def _vocabulary(words: Words, arrays: Arrays) -> Arrays:
     own = span * (np.cumsum(is_cut, axis=1) == 0)
     is_name = words.has("name") | (words.has("capital") & (np.diff(words.sentence, prepend=0) == 0))
     modifiers = _packed(own * (words.has("content")[own] & (own != word[:, None])))
-    names = _packed(own * (is_name & (words.classes & HUMAN == 0))[own])
+    is_name = (is_name & (words.classes & HUMAN == 0)) | (words.classes & GIVEN_NAME > 0)
+    names = _packed(own * is_name[own])
     # In `Başkan Ece Tan` the title is what says that this is a person.
     in_name = np.cumprod(words.has("capital")[own], axis=1)
     titles = np.bitwise_or.reduce(words.classes[own] * in_name, axis=1) & HUMAN
@@ -137,6 +151,8 @@ def _vocabulary(words: Words, arrays: Arrays) -> Arrays:
         "names": words.prefix[names],
         "name": words.prefix[names[:, 0]],
         "classes": classes,
+        "senses": words.senses[word] * overt,
+        "sex": (classes & MALE > 0) + 2 * (classes & FEMALE > 0),
         "human": overt & ((classes & HUMAN > 0) | is_human[stem]),
         "owned": words.possessive[word] * overt,
         "above_stem": words.stem[arrays["above"]],
@@ -188,6 +204,10 @@ def _discourse(words: Words, arrays: Arrays) -> Arrays:
         "last_persons": persons[sentence - 1],
         "asks": asks[sentence] + 2 * asks[sentence - 1] + 4 * answers[sentence],
         "tense": tense[sentence],
+        "called": arrays["human"]
+        & arrays["nominative"]
+        & (persons[sentence] > 1)
+        & ~arrays["speaks"],
         "reports": (np.cumsum(reporter > 0) - (reporter > 0)).astype(np.int32)[sentence],
         "questions": (np.cumsum(asks) - asks).astype(np.int32)[sentence],
     }
@@ -216,7 +236,7 @@ def _categories(words: Words, arrays: Arrays) -> Arrays:
         + 4 * arrays["kind"],
         "status": np.where(is_marker, words.status[arrays["word"], shown] + 8 * shown + 1, 0),
         "seen": (is_seen + 2 * words.recurrence[arrays["word"]] + 1) * overt,
-        "human": arrays["human"] + 2 * (arrays["name"] > 0),
+        "human": arrays["human"] + 2 * (arrays["name"] > 0) + 4 * arrays["called"],
         "determiner": (opening == code("word=bir"))
         + 2 * np.isin(opening, [code(f"word={each}") for each in ("bu", "o", "şu")]),
         "edges": (arrays["first"] == words.starts[arrays["sentence"]] + 1)

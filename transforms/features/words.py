@@ -15,7 +15,7 @@ from schemas.sentence import parse_pairs
 from transforms.features.codes import bucket, code, number_codes
 from transforms.features.profiles import codes, folded, stem_of
 from transforms.features.speech import Speech, find_speech
-from transforms.features.word_classes import CLASSES, class_names, classes_of
+from transforms.features.word_classes import CLASSES, SENSES, class_names, classes_of, name_classes
 
 _FLAGS = "noun name verb nominative genitive capital comma punctuation content subject joined"
 FLAGS = {name: 1 << bit for bit, name in enumerate(_FLAGS.split())}
@@ -39,6 +39,7 @@ class Words:
     stem: np.ndarray  # equal for equal lemmas
     prefix: np.ndarray  # equal for equal first letters, which survives a wrong lemma
     classes: np.ndarray
+    senses: np.ndarray
     flags: np.ndarray
     relation: np.ndarray
     possessive: np.ndarray  # 1 to 6 by PERSONS, or 0
@@ -58,6 +59,7 @@ class Words:
 class _Type(NamedTuple):
     stem: str
     prefix: str
+    senses: int
     numbers: tuple[int, ...]  # classes, flags, and then codes
 
 
@@ -66,7 +68,9 @@ def _word_type(form: str, lemma: str, upos: str, xpos: str, feats: str) -> _Type
     stem, features = stem_of(form, lemma), parse_pairs(feats)
     # The built-in analyser makes a nominal with a copula a VERB, and keeps the rest in XPOS.
     part = xpos if upos == "VERB" and xpos in ("NOUN", "PROPN", "PRON", "ADJ") else upos
-    classes = classes_of(stem, part == "VERB") or classes_of(folded(form), False)
+    bare = folded(form).partition("'")[0]
+    classes = name_classes(bare) if form[:1].isupper() else 0
+    classes = classes or classes_of(stem, part == "VERB") or classes_of(bare, False)
     is_noun = part in ("NOUN", "PROPN", "PRON")
     facts = {
         "noun": is_noun,
@@ -85,12 +89,12 @@ def _word_type(form: str, lemma: str, upos: str, xpos: str, feats: str) -> _Type
         f"shape={shape}",
         f"form={upos}/{features.get('VerbForm')}/{features.get('Case')}/{'[psor]' in feats}",
         f"word={stem}" if part in _CLOSED else "ki" if form.endswith("ki") else "",
-        *[*(f"class={name}" for name in class_names(classes)), "", ""][:2],
+        *[*(f"class={name}" for name in class_names(classes)), "", "", ""][:3],
         *[*map("=".join, features.items()), *[""] * _FEATURE_SLOTS][:_FEATURE_SLOTS],
     ]
     flags = sum(FLAGS[name] for name, holds in facts.items() if holds)
-    prefix = folded(form).partition("'")[0][:5]
-    return _Type(stem, prefix, (classes, flags, *(code(name) if name else 0 for name in names)))
+    numbers = (classes, flags, *(code(name) if name else 0 for name in names))
+    return _Type(stem, bare[:5], SENSES.get(stem, 0), numbers)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -132,6 +136,7 @@ def describe_words(document: Document) -> Words:
         stem=stem,
         prefix=_padded(codes(each.prefix for each in types)),
         classes=classes | says * np.int32(CLASSES["says"]),
+        senses=_padded(np.array([each.senses for each in types], np.int64)),
         flags=flags,
         relation=relations[:, 0],
         possessive=persons[:, 0],
