@@ -145,12 +145,25 @@ def _run_job(job: Job, *, is_json: bool) -> Outcome:
         return supervise(job.run, [settings.output, *settings.inputs], tick)
 
 
+def _is_dry_run(runner: str, settings: Settings) -> bool:
+    """Also refuses what Dataflow would only fail on once its workers are up."""
+    flags = {flag.partition("=")[0] for flag in settings.beam_flags}
+    if "dataflow" not in runner.lower():
+        if "--dry_run" in flags:
+            raise UsageError("--dry_run is Dataflow's; another runner would run the job")
+        return False
+    if "--temp_location" not in flags:  # Beam would go and make a bucket, even in a dry run.
+        raise UsageError("Dataflow needs --temp_location gs://BUCKET/FOLDER")
+    local = [path for path in (*settings.inputs, settings.output) if not storage.is_remote(path)]
+    if local and "--dry_run" not in flags:
+        raise UsageError(f"Dataflow's workers cannot reach {local[0]}; put it in a bucket")
+    return "--dry_run" in flags
+
+
 def _convert(arguments: argparse.Namespace, beam_flags: list[str]) -> int:
     job = Job(_settings(arguments, beam_flags))
     is_json = arguments.log_format == "json"
-    if any(flag.startswith("--dry_run") for flag in beam_flags):
-        if "dataflow" not in arguments.runner.lower():
-            raise UsageError("--dry_run is Dataflow's; another runner would run the job")
+    if _is_dry_run(arguments.runner, job.settings):
         print(f"Dry run: the graph of {job.dry_run()} chunks and its options are valid.")
         return cli.DONE
     try:

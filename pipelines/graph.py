@@ -1,12 +1,15 @@
 """The Beam graph of a conversion."""
 
 import re
+import time
+from concurrent.futures import wait
 from typing import Any
 
 import apache_beam as beam
 
 from pipelines.runner import pipeline
 from pipelines.settings import Settings
+from pipelines.supervision import OUTAGE_SECONDS, in_background
 from schemas.errors import ProdropError
 from transforms.analyze import Analyze
 from transforms.assemble import Assemble
@@ -50,16 +53,26 @@ def build_graph(settings: Settings, plans: list[ChunkPlan]) -> Any:
     return graph
 
 
+def _wait_on_dask(result: Any) -> str:
+    """Dask moves a dead worker's chunks to the others, but with none left it would wait for ever."""
+    waiting, last_seen = in_background(result.wait_until_finish), time.monotonic()
+    with result.client as client:  # The runner itself leaves it open.
+        while wait([waiting], 1).not_done:
+            if client.nthreads():
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > OUTAGE_SECONDS:
+                raise ProdropError(f"the cluster has had no worker for {OUTAGE_SECONDS} s")
+        return waiting.result()
+
+
 def run_graph(settings: Settings, plans: list[ChunkPlan]) -> None:
     graph = build_graph(settings, plans)
     try:
         result = graph.run()
-        state = result.wait_until_finish()
+        state = _wait_on_dask(result) if hasattr(result, "client") else result.wait_until_finish()
     except Exception as error:
         # A worker's error arrives as the text of its traceback, whose last line says what failed.
         cause = [str(error) or repr(error), *_ERROR_LINE.findall(str(error))][-1]
         raise ProdropError(f"the job failed: {cause.partition(' [while running')[0]}") from error
-    if client := getattr(result, "client", None):  # Dask's runner leaves its client open.
-        client.close()
     if state not in (None, "DONE"):
         raise ProdropError(f"the job ended as {state}")

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -53,6 +54,11 @@ class _JsonFormatter(logging.Formatter):
         return redact(json.dumps(entry | getattr(record, "fields", {}), ensure_ascii=False))
 
 
+def _log_thread_failure(failure: Any) -> None:
+    """Beam's threads fail in numbers when a worker dies, and the job reports that itself."""
+    logging.getLogger("threading").error("a thread failed", exc_info=failure.exc_value)
+
+
 @contextmanager
 def logging_as(log_format: str, *, verbose: bool) -> Iterator[None]:
     """Sends logs to standard error. Other libraries are heard only with `verbose`."""
@@ -66,9 +72,11 @@ def logging_as(log_format: str, *, verbose: bool) -> Iterator[None]:
     root.setLevel(logging.INFO if verbose else logging.WARNING)
     _LOGGER.setLevel(logging.INFO)
     logging.captureWarnings(True)
+    hook, threading.excepthook = threading.excepthook, _log_thread_failure
     try:
         yield
     finally:
+        threading.excepthook = hook
         logging.captureWarnings(False)
         root.setLevel(level)
         root.removeHandler(handler)

@@ -34,10 +34,13 @@ def pipeline_options(flags: Sequence[str]) -> Any:
     """Parses Beam's flags, refuses any that it does not know, and sets up the filesystems."""
     runner = _runner_name(flags)
     defaults = ["--default_sdk_harness_log_level=WARNING"]  # At INFO, workers log every option.
-    if runner == _DASK:
-        beam.runners.create_runner(runner)  # Importing it declares its flags.
-        if not any(flag.startswith("--dask_npartitions") for flag in flags):
-            defaults.append("--dask_partition_size=1")  # A chunk is already a worker's share.
+    if runner.lower() not in _DIRECT:
+        try:
+            beam.runners.create_runner(runner)  # Importing it declares its flags.
+        except (ValueError, ImportError) as error:
+            raise UsageError(str(error)) from None
+    if runner == _DASK and not any(flag.startswith("--dask_npartitions") for flag in flags):
+        defaults.append("--dask_partition_size=1")  # A chunk is already a worker's share.
     parser = _FlagParser(add_help=False, allow_abbrev=False)
     kinds = {str(kind): kind for kind in beam_options.PipelineOptions.__subclasses__()}
     for kind in kinds.values():
@@ -60,5 +63,5 @@ def pipeline(flags: Sequence[str] = ()) -> Any:
     try:
         runner = LocalRunner(options) if name.lower() in _DIRECT else name
         return beam.Pipeline(runner, options)
-    except (ValueError, ImportError) as error:
+    except ValueError as error:
         raise UsageError(str(error)) from None

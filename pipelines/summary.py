@@ -37,12 +37,24 @@ def printable(text: str) -> str:
 
 
 def _amounts(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{kind.replace('_', ' ')}: {count:,}" for kind, count in counts.items())
+    return ", ".join(f"{re.sub('[_/]', ' ', kind)}: {count:,}" for kind, count in counts.items())
 
 
 def _first_few(lines: list[str], where: str) -> list[str]:
     more = [f"… and {len(lines) - _SHOWN:,} more, in {where}"] if len(lines) > _SHOWN else []
     return lines[:_SHOWN] + more
+
+
+def _losses(losses: Mapping[str, Mapping[str, int]]) -> list[str]:
+    """Says each loss once, after all the formats that share it."""
+    formats: dict[tuple[str, int], list[str]] = {}
+    for name, kinds in losses.items():
+        for loss in kinds.items():
+            formats.setdefault(loss, []).append(name)
+    shared: dict[str, dict[str, int]] = {}
+    for (kind, count), names in sorted(formats.items(), key=lambda item: -len(item[1])):
+        shared.setdefault(", ".join(names), {})[kind] = count
+    return [f"in {names} — {_amounts(kinds)}" for names, kinds in shared.items()]
 
 
 def _rows(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
@@ -56,8 +68,7 @@ def _rows(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
         yield stage.capitalize(), [_amounts(notes)]
     yield "Chains", [" → ".join(chain) for chain in outcome.chains]
     yield "Repaired", [_amounts(manifest.repairs) or "nothing"]
-    losses = [f"{name} — {_amounts(kinds)}" for name, kinds in manifest.losses.items()]
-    yield "Lost", losses or ["nothing"]
+    yield "Lost", _losses(manifest.losses) or ["nothing"]
     yield "Rejected", [f"{counts['rejects']:,}, in {REJECTS}" if counts["rejects"] else "nothing"]
     yield "Removed", _first_few(run["removed"], "run.json")
     if run["chunks_skipped"]:

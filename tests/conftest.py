@@ -23,3 +23,21 @@ def corpora():
     if not folder or not Path(folder).is_dir():
         pytest.skip("the public corpora are absent: PRODROP_CORPORA names no folder")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    """Makes a job in this process cut and pack at a hundredth of the usual sizes."""
+    monkeypatch.setattr("transforms.pieces.PIECE_WORDS", 500)
+    monkeypatch.setattr("transforms.planning.PACK_WORDS", 1_000)
+    monkeypatch.setattr("transforms.storage.BLOCK_BYTES", 10_000)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Under `.ci/run`, a test that skips for want of anything but the corpora has failed."""
+    report = yield
+    is_strict = os.environ.get("PRODROP_STRICT_SKIPS")
+    if is_strict and report.skipped and "corpora are absent" not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"skipped: {report.longrepr}"
+    return report

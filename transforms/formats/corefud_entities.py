@@ -3,7 +3,8 @@
 `(e1-person-2` opens a mention, `e1)` closes it and `(e1--1)` is one node. The head counts from 1
 over all parts of a discontinuous mention (`(e1[1/2]` … `e1[1/2])`), empty nodes included.
 `SplitAnte=e3<e9,e4<e9` and `Bridge=e1<e5:subset` stand where a mention of the right-hand entity
-starts. A mention of a single empty node is a zero, unless that node is ellipsis.
+starts. A mention of a single empty node is a zero, unless that node is ellipsis. Brackets cannot
+tell 1-3 and 2-4 of one entity from 1-4 and 2-3, so the later is written as one part a node.
 """
 
 import re
@@ -190,6 +191,7 @@ def write_mentions(
     nodes = sentence.node_ids if sentence.empty_nodes else None
     position_of = {node: position for position, node in enumerate(nodes or (), 1)}
     spans: list[Span] = []
+    bounds: dict[str, list[tuple[int, int]]] = {}
     links: dict[int, dict[str, list[str]]] = {}
     for mention in mentions:
         positions = [position_of[node] for node in mention.nodes] if nodes else mention.words
@@ -200,6 +202,11 @@ def write_mentions(
         entity = entity_id(mention.entity)
         values = _field_values(mention, head, fields, losses)
         parts = runs(positions)
+        (start, end), earlier = parts[0], bounds.setdefault(entity, [])
+        if len(parts) == 1 and any(a < start < b < end or start < a < end < b for a, b in earlier):
+            parts = [(position, position) for position in positions]
+        elif len(parts) == 1:
+            earlier.append((start, end))
         for part, (first, last) in enumerate(parts, 1):
             label = entity if len(parts) == 1 else f"{entity}[{part}/{len(parts)}]"
             spans.append((first, last, label + values, label))

@@ -1,0 +1,111 @@
+"""Small corpora, and ways to run a conversion on them and compare what it left."""
+
+import json
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from pipelines import convert as command
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMPLES = ROOT / "pipelines" / "samples"
+
+
+def conllu(text):
+    """Turns an aligned fixture into CoNLL-U: two spaces or more part the columns."""
+    lines = [line.strip() for line in text.strip().splitlines()]
+    rows = [line if line[:1] == "#" else re.sub(" {2,}", "\t", line) for line in lines]
+    return "\n".join(rows) + "\n\n"
+
+
+_DOCUMENT = conllu("""
+    # newdoc id = @
+    # global.Entity = eid-etype-head-other
+    # sent_id = @-1
+    # text = Annem geldi.
+    1    Annem  anne  NOUN   _  Number[psor]=Sing|Person[psor]=1  2  nsubj  2:nsubj  Entity=(@.a--1)
+    1.1  _      _     PRON   _  _  _  _  1:nmod  Entity=(@.b--1)
+    2    geldi  gel   VERB   _  Number=Sing|Person=3|Tense=Past  0  root  0:root  SpaceAfter=No
+    2.1  _      _     PRON   _  _  _  _  2:nsubj  Entity=(@.a--1)
+    3    .      .     PUNCT  _  _  2  punct  2:punct  _
+
+    # sent_id = @-2
+    # text = Onu gördüm.
+    1    Onu     o    PRON   _  Case=Acc|Number=Sing|Person=3  2  obj  2:obj  Entity=(@.a--1)
+    2    gördüm  gör  VERB   _  Number=Sing|Person=1|Tense=Past  0  root  0:root  SpaceAfter=No
+    2.1  _       _    PRON   _  _  _  _  2:nsubj  Entity=(@.b--1)
+    3    .       .    PUNCT  _  _  2  punct  2:punct  _
+""")
+DOCUMENT_LINES = _DOCUMENT.count("\n")
+
+
+def corpus(prefix="d", documents=1):
+    """CorefUD of six words, two overt mentions and three zeros a document."""
+    return "".join(_DOCUMENT.replace("@", f"{prefix}{n}") for n in range(documents))
+
+
+def put(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def convert(source, output, *flags):
+    """Runs the command in this process, and gives its exit status."""
+    return command.main(["--input", str(source), "--output", str(output), *map(str, flags)])
+
+
+def start(source, output, *flags, python=sys.executable, **options):
+    arguments = ["--input", source, "--output", output, *flags]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": ROOT}
+    return subprocess.Popen([python, "-m", "pipelines.convert", *arguments], **pipes | options)
+
+
+def finish(process, seconds=240):
+    """Gives a process's status and all that it printed. One that hangs fails the test."""
+    try:
+        printed = "".join(process.communicate(timeout=seconds))
+    finally:
+        process.kill()
+    assert "Traceback" not in printed, printed
+    return process.returncode, printed
+
+
+def run(source, output, *flags, **options):
+    """Runs the command as a process, which must succeed, and gives what it printed."""
+    status, printed = finish(start(source, output, *flags, **options))
+    assert status == 0, printed
+    return printed
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+    return result
+
+
+def is_result(relative):
+    return relative != "run.json" and not relative.startswith("_state/")
+
+
+def results(folder):
+    """Every file that two equal runs must agree on."""
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+    return {
+        name: path.read_bytes()
+        for name, path in files.items()
+        if is_result(name) and path.is_file()
+    }
+
+
+def record(folder, name="manifest"):
+    return json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def rejects(folder):
+    lines = (folder / "rejects.jsonl").read_text(encoding="utf-8").splitlines()
+    return list(map(json.loads, lines))

@@ -1,0 +1,19 @@
+import pytest
+from jobs import convert, corpus, put, record
+from servers import s3_server
+
+
+@pytest.fixture(scope="session")
+def store(tmp_path_factory):
+    with s3_server(tmp_path_factory.mktemp("s3")) as store:
+        yield store
+
+
+@pytest.fixture(scope="session")
+def many_chunks(tmp_path_factory):
+    """A file whose long comments make several chunks of few words. Its output is in `clean`."""
+    padded = corpus(documents=800).replace("# text", f"# note = {'x' * 20_000}\n# text")
+    source = put(tmp_path_factory.mktemp("chunks") / "a.conllu", padded)
+    assert convert(source, source.with_name("clean")) == 0
+    assert record(source.with_name("clean"), "run")["chunks"] > 5
+    return source

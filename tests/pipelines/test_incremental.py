@@ -1,0 +1,86 @@
+import shutil
+
+import pytest
+from jobs import convert, corpus, put, record, results
+
+pytestmark = pytest.mark.usefixtures("small_chunks")
+
+
+@pytest.fixture
+def folders(tmp_path):
+    """An input of small files and a large one, and its finished output."""
+    source, out = tmp_path / "in", tmp_path / "out"
+    for number in range(100):
+        put(source / f"{number}.conllu", corpus(f"s{number}x"))
+    put(source / "large.conllu", corpus("large", 200))
+    assert convert(source, out) == 0
+    return source, out
+
+
+def redone(source, out, *flags):
+    """Runs again, checks the result against a fresh run, and counts the chunks not skipped."""
+    fresh = out.with_name("fresh")
+    shutil.rmtree(fresh, ignore_errors=True)
+    assert convert(source, out, *flags) == convert(source, fresh, *flags) == 0
+    assert results(out) == results(fresh)
+    run = record(out, "run")
+    return run["chunks"] - run["chunks_skipped"]
+
+
+def test_an_unchanged_run_rewrites_nothing_even_from_a_moved_input(folders):
+    source, out = folders
+    times = {path: path.stat().st_mtime_ns for path in out.glob("[cipo]*/**/*")}
+    assert redone(source.rename(source.with_name("moved")), out) == 0
+    assert times == {path: path.stat().st_mtime_ns for path in times}
+
+
+def test_adding_changing_and_removing_each_redo_one_chunk(folders, capsys):
+    source, out = folders
+    put(source / "new.conllu", corpus("new"))
+    assert redone(source, out) in (1, 2)  # A full pack is halved.
+    put(source / "7.conllu", corpus("s7y"))
+    assert redone(source, out) == 1
+    put(source / "large.conllu", corpus("large", 200).replace("# text = Onu", "# text = ONU", 1))
+    assert redone(source, out) == 1
+    (source / "8.conllu").unlink()
+    assert redone(source, out) == 1
+    assert "corefud/8.conllu" in record(out, "run")["removed"]
+    assert "corefud/8.conllu" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("documents", [1, 127, 400])
+def test_a_cut_file_may_shrink_or_grow(folders, documents):
+    source, out = folders
+    put(source / "large.conllu", corpus("large", documents))
+    assert redone(source, out) < record(out, "run")["chunks"]
+
+
+@pytest.mark.parametrize("flags", [["--force"], ["--window", "1"], ["--to", "itcc"]])
+def test_force_or_another_option_redoes_all(folders, flags):
+    assert redone(*folders, *flags) == record(folders[1], "run")["chunks"]
+
+
+def test_damaged_output_is_written_again(folders):
+    source, out = folders
+    (out / "itcc/3.itcc").unlink()
+    joined = out / "corefud/large.conllu"
+    put(joined, joined.read_bytes().replace(b"Annem", b"Annen"))
+    put(next(out.glob("_state/receipts/pack*")), "{")
+    assert redone(source, out) > 0
+
+
+def test_only_our_own_files_are_removed_even_without_the_state(folders):
+    source, out = folders
+    notes = [put(out / name, "mine") for name in ("notes.txt", "corefud/mine.conllu")]
+    shutil.rmtree(out / "_state")
+    assert convert(source / "1.conllu", out, "--to", "itcc") == 0
+    assert set(results(out)) == {"manifest.json", "itcc/1.itcc", "notes.txt", "corefud/mine.conllu"}
+    assert [path.read_text() for path in notes] == ["mine", "mine"]
+
+
+def test_a_pattern_that_matches_nothing_leaves_the_output_alone(folders):
+    source, out = folders
+    before = results(out)
+    (source / "empty").mkdir()
+    assert convert(source / "*.itcc", out) == convert(source / "empty", out) == 1
+    assert results(out) == before
