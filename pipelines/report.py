@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from typing import Any
 
 from pipelines import cli
 from pipelines.process import run_process
@@ -35,7 +36,7 @@ _BATCH_WORDS = 10_000
 def _parser() -> argparse.ArgumentParser:
     parser = cli.new_parser("report", __doc__)
     add = parser.add_argument
-    paths = {"action": "extend", "nargs": "+", "metavar": "PATH"}
+    paths: dict[str, Any] = {"action": "extend", "nargs": "+", "metavar": "PATH"}
     add("--input", required=True, help="file, folder or glob; may repeat", **paths)
     add("--output", metavar="DIR", help=f"write {PAGE}, {JSON} and the full lists there")
     add("--json", action="store_true", help="print JSON instead of tables")

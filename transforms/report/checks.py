@@ -86,11 +86,10 @@ def _without_case(labels: Labels) -> Iterator[Alarm]:
         if parse_pairs(sentence.feats[head - 1]).get("Case") != "Nom":
             continue
         span, offsets = mention.span, sentence.offsets
-        # An analyser may take an accusative or a genitive for a possessive.
-        is_guess = document.analyzer and "[psor]" in sentence.feats[head - 1]
         stops_before_ending = span and offsets and span[1] < offsets[last - 1][1]
         exemptions = (
-            is_guess and spelled_suffixes(sentence, head) & {"Acc", "Gen"},
+            # An analyser may take these endings for a possessive, or for part of the stem.
+            labels.is_predicted and spelled_suffixes(sentence, head) & {"Acc", "Gen"},
             stops_before_ending,
             any(sentence.forms[word - 1] in ("bir", "Bir") for word in mention.words),
             sentence.upos[last : last + 1] in (["ADP"], ["CCONJ"]),

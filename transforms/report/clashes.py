@@ -47,9 +47,9 @@ _Sides = dict[str, list[_Member]]
 class _Voices:
     """Tells which mentions are said by one voice."""
 
-    def __init__(self, document: Document) -> None:
-        self._trusts_tree = not document.analyzer
-        self._texts = [" ".join(sentence.forms) for sentence in document.sentences]
+    def __init__(self, labels: Labels) -> None:
+        self._trusts_tree = not labels.is_predicted
+        self._texts = [" ".join(sentence.forms) for sentence in labels.document.sentences]
         marks = (len(_QUOTATION_MARKS(text)) for text in self._texts)
         self._marks_before = [0, *accumulate(marks)]
         self._reports: dict[int, bool] = {}
@@ -86,7 +86,7 @@ def clashes(labels: Labels) -> Iterator[Alarm]:
         members = [_member(labels, mention, profile) for mention, profile in chain]
         sides = None
         if len({(m.person, m.profile.speaker) for m in members if m.person}) > 1:
-            voices = voices or _Voices(document)
+            voices = voices or _Voices(labels)
             sides = _person_clash(members, voices)
         if sides := sides or _number_clash(members):
             yield _alarm(document, sides)
@@ -147,7 +147,7 @@ def _member(labels: Labels, mention: Mention, profile: Profile) -> _Member:
             person = number = None
     else:
         person = None
-        is_guess = labels.is_turkish and labels.document.analyzer and number == "Sing"
+        is_guess = labels.is_turkish and labels.is_predicted and number == "Sing"
         may_be_plural = is_guess and "Pl" in spelled_suffixes(sentence, mention.words[-1])
         if may_be_plural or not _shows_number(mention, profile, sentence):
             number = None

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from schemas.document import MARKER_TAGS, PERSONS, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
-from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of
+from transforms.report.labels import Alarm, Labels, spelled_suffixes, suffixes_in, token_of
 from transforms.report.places import shortened
 
 _POSSESSIVES = MARKER_TAGS[len(PERSONS) :]
@@ -16,7 +16,6 @@ _POSSESSIVES = MARKER_TAGS[len(PERSONS) :]
 
 def false_markers(labels: Labels) -> Iterator[Alarm]:
     """Yields the zeros whose tag their owner does not have."""
-    is_predicted = bool(labels.document.analyzer)
     found = {(marker.sentence, marker.word, marker.tag) for marker in labels.document.markers}
     for zero in labels.zeros():
         if (zero.sentence, zero.owner, zero.tag) in found:
@@ -32,7 +31,9 @@ def false_markers(labels: Labels) -> Iterator[Alarm]:
         written = [marker.tag for marker in near if not marker.inferred]
         if labels.is_turkish:
             spelled = frozenset().union(*(spelled_suffixes(sentence, word) for word in words))
-            fits = _fits_turkish(zero, sentence, written, spelled, is_predicted)
+            if owner > 1:  # The owner may be a suffix that a treebank cut off: `tutsak sınız`.
+                spelled |= suffixes_in("".join(sentence.forms[owner - 2 : owner]))
+            fits = _fits_turkish(zero, sentence, written, spelled, labels.is_predicted)
             fits = fits or _shares_suffix(zero, written, markers)
         else:
             # Other languages may drop a pronoun that no marker shows.
@@ -40,7 +41,7 @@ def false_markers(labels: Labels) -> Iterator[Alarm]:
         if not fits:
             label = "a dropped pronoun" if tag == "Pro" else tag
             form, has = shortened(token_of(sentence, owner)[1]), " and ".join(written)
-            verb = "was analysed as having" if is_predicted else "has"
+            verb = "was analysed as having" if labels.is_predicted else "has"
             yield zero, f"it is labelled as {label}, but “{form}” {verb} {has or 'no marker'}"
 
 
@@ -50,6 +51,8 @@ def _predicate_words(sentence: Sentence, owner: int) -> set[int]:
     last, head = max(words), sentence.heads[owner - 1]
     if head and sentence.deprels[owner - 1].startswith(("aux", "cop")):
         words.add(head)
+    if owner > 1 and sentence.forms[owner - 1] == "ki":
+        words.add(owner - 1)
     if sentence.upos[last : last + 1] == ["AUX"]:
         words.add(last + 1)
     return words
@@ -74,7 +77,9 @@ def _fits_turkish(
     if tag in spelled and (predicted or {"P3sg", "P3pl"} <= spelled & {tag, *written}):
         return True
     if tag[0] == "P":
-        return False
+        # After a plural genitive the plural may go unsaid: `onların yanına`.
+        plurals = ("Case=Gen" in each and "Number=Plur" in each for each in sentence.feats[:index])
+        return tag == "P3pl" and "P3sg" in (spelled if predicted else written) and any(plurals)
     agrees = any(each[0] == "A" for each in written)
     is_finite = parse_pairs(sentence.feats[index]).get("VerbForm") == "Fin"
     if upos in ("VERB", "AUX") and not (agrees or is_finite):

@@ -23,6 +23,11 @@ class Labels:
     is_turkish: bool
     guessed: set[int]  # the `id` of each zero that has its tag from an analyser
 
+    @property
+    def is_predicted(self) -> bool:
+        """Says whether the morphology is an analyser's."""
+        return self.document.analyzer is not None
+
     def zeros(self) -> Iterator[Mention]:
         return (mention for mention in self.document.mentions if mention.is_zero)
 
@@ -58,10 +63,10 @@ def token_of(sentence: Sentence, word: int) -> tuple[range, str]:
 
 def spelled_suffixes(sentence: Sentence, word: int) -> frozenset[str]:
     """Gives every suffix that a Turkish token's letters can be read as: `P3sg`, `Acc` and so on."""
-    return _suffixes(folded(token_of(sentence, word)[1]))
+    return suffixes_in(token_of(sentence, word)[1])
 
 
 @lru_cache(maxsize=1 << 14)
-def _suffixes(word: str) -> frozenset[str]:
-    endings = (ending for _, endings in cut(word) for ending in endings)
+def suffixes_in(form: str) -> frozenset[str]:
+    endings = (ending for _, endings in cut(folded(form)) for ending in endings)
     return frozenset(suffix for ending in endings for suffix in ending.inflection.suffixes)

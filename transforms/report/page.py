@@ -13,7 +13,7 @@ _WIDEST_BAR = 56
 
 class Segment(NamedTuple):
     series: str
-    count: int
+    size: int
     top: float
     height: float
 

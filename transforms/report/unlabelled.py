@@ -39,6 +39,7 @@ def unlabelled_markers(labels: Labels) -> Iterator[Alarm]:
 def _likely(labels: Labels, zeros: list[Mention]) -> Iterator[Marker]:
     document = labels.document
     says_we = sum(marker.tag[1:] == "1pl" for marker in document.markers)
+    owners = {(zero.sentence, zero.owner) for zero in zeros if zero.tag != "Obj"}
     mentioned = {mention.sentence for mention in document.mentions}
     for marker in _without_zero(document, zeros):
         index, is_third = marker.sentence, marker.tag[1] == "3"
@@ -47,7 +48,8 @@ def _likely(labels: Labels, zeros: list[Mention]) -> Iterator[Marker]:
             continue
         if marker.tag[1:] == "1pl" and says_we < 2:
             continue
-        if document.analyzer and labels.is_turkish and _is_doubtful(marker, sentence):
+        is_guess = labels.is_predicted and labels.is_turkish
+        if is_guess and ((index, marker.word) in owners or _is_doubtful(marker, sentence)):
             continue
         if marker.tag[0] == "P":
             refers = _possessive_refers(marker, sentence)
@@ -90,8 +92,9 @@ def _is_doubtful(marker: Marker, sentence: Sentence) -> bool:
         return "Gen" in spelled or "P3sg" in spelled
     if marker.tag in ("P3sg", "P3pl"):
         return "Acc" in spelled and features.get("Case") == "Nom"
-    if marker.tag == "A3sg":  # Inside a clause it is as likely a participle.
-        return sentence.upos[marker.word : marker.word + 1] not in ([], ["PUNCT"])
+    if marker.tag == "A3sg":  # Before the sentence ends it may be a participle, or a name.
+        following = "".join(sentence.forms[marker.word : marker.word + 1])
+        return following.isalnum() or (following == "," and "Past" not in spelled)
     is_capital = token_of(sentence, marker.word)[1][:1].isupper()
     return is_capital and marker.word > 1 and sentence.upos[marker.word - 2] != "PUNCT"
 

@@ -46,6 +46,8 @@ SOUND = {
     "an unwritten A3sg": [ALI, "Doktor/NOUN/root{A3sg:a}"],
     "a converb's subject": [ALI, "Gülüp/VERB/advcl/VerbForm=Conv{A3sg:a} gitti/VERB/root{A3sg:a}"],
     "-lArI either way": [ALI, "Evleri/NOUN/obj/P3pl{P3sg:a} sattı/VERB/root{A3sg:a}"],
+    "a cut-off -ki": [ALI, "Yüzünde/NOUN/obl/P3sg,Case=Loc ki/ADP/root{P3sg:a}"],
+    "an unsaid plural": ["Onların/PRON/nmod/A3pl,Case=Gen(a) yanı/NOUN/root/P3sg{P3pl:a}"],
     "a shared suffix": ["Görüyor/VERB/conj{A2sg:a} duyuyorsun/VERB/root/A2sg{A2sg:a}"],
     "I and you of two speakers": [f"@p {I_CAME}", f"@o {YOU_CAME}"],
     "a polite plural": [f"@p {I_CAME}", "@o Geldiniz/VERB/root/A2pl{A2pl:a}"],
