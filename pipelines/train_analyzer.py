@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pipelines import cli
 from schemas.errors import ProdropError, UsageError
 from transforms import storage
+from transforms.inputs import find_inputs
 from transforms.loading import load_documents
 from transforms.morphology.training.gold import Example
 from transforms.morphology.training.treebanks import examples_of
@@ -34,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
         help="whose conventions to follow, as its files' name up to the first - or dot; "
         "may repeat; default: a blend of all",
     )
-    parser.add_argument("--epochs", type=cli.at_least(1), default=30, help="default 30")
+    parser.add_argument("--epochs", type=cli.at_least(1), default=14, help="default 14")
     parser.add_argument("--seed", type=cli.at_least(0), default=0, help="default 0")
     cli.add_read_flags(parser)
     return parser
@@ -58,6 +59,10 @@ def _train(arguments: argparse.Namespace) -> int:
         raise ProdropError("training needs torch; install it with: pip install '.[models]'")
     if os.path.isdir(arguments.output):
         raise UsageError(f"--output {arguments.output} is a folder; name the file to write")
+    inputs = find_inputs(arguments.input, cli.read_options(arguments))
+    paths = {storage.canonical(file.path) for files in inputs.sources for file in files}
+    if storage.canonical(arguments.output) in paths:
+        raise UsageError(f"--output {arguments.output} is an input; name another file")
     examples = _read_examples(arguments)
     treebanks = sorted({example.style for example in examples})
     if unknown := set(arguments.style or ()) - set(treebanks):

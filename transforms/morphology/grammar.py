@@ -94,6 +94,7 @@ _FINITE = "VerbForm=Fin Mood=Ind Tense=Pres"
 _PAST = "VerbForm=Fin Mood=Ind Tense=Past Aspect=Perf"
 _AORIST = f"{_FINITE} Aspect=Hab"
 _PROGRESSIVE = f"{_FINITE} Aspect=Prog"
+_FUTURE = "VerbForm=Fin Mood=Ind Tense=Fut Aspect=Prosp"
 _IMPERATIVE = "VerbForm=Fin Mood=Imp Tense=Pres"
 _PARTICIPLE = "VerbForm=Part"
 _PRONOUN = f"kind=pronoun {_NOMINAL}"
@@ -159,6 +160,8 @@ STATES: dict[str, list[Suffix]] = {
         Suffix("Neg", "mA", "negative", "Polarity=Neg"),
         Suffix("NegProg", "mIyor", "person", f"Polarity=Neg {_PROGRESSIVE}"),
         Suffix("Prog", "Vyor", "person", _PROGRESSIVE),
+        Suffix("NegProg", "mIyo", "spoken_person", f"Polarity=Neg {_PROGRESSIVE}"),
+        Suffix("Prog", "Vyo", "spoken_person", _PROGRESSIVE),
         *(Suffix("Aor", pattern, "person", _AORIST) for pattern in ("(A)r", "Vr")),
         *(Suffix("AorPart", p, END, f"{_PARTICIPLE} Aspect=Hab") for p in ("(A)r", "Vr")),
         _converb("Without", "mAdAn"),
@@ -166,7 +169,16 @@ STATES: dict[str, list[Suffix]] = {
         _skip("tense"),
     ],
     # A verb whose last vowel has given way to that of -Iyor: `başl-ıyor`.
-    "clipped_verb": [Suffix("Prog", "Iyor", "person", f"kind=verb Polarity=Pos {_PROGRESSIVE}")],
+    "clipped_verb": [
+        Suffix("Prog", "Iyor", "person", f"kind=verb Polarity=Pos {_PROGRESSIVE}"),
+        Suffix("Prog", "Iyo", "spoken_person", f"kind=verb Polarity=Pos {_PROGRESSIVE}"),
+    ],
+    # Transcripts spell what is said: `geliyom`, `gelicez`. `-Iyon` would take in `şampiyon`.
+    "spoken_person": [
+        *_agreement("m sIn - z sInIz lAr", END),
+        *(copula._replace(pattern=copula.pattern.removeprefix("(y)")) for copula in _COPULAS),
+    ],
+    "spoken_future": _agreement("m * * z * *", END),
     "negative": [
         Suffix("Aor", "z", "negative_aorist", _AORIST),
         Suffix("AorPart", "z", END, f"{_PARTICIPLE} Aspect=Hab"),
@@ -179,7 +191,9 @@ STATES: dict[str, list[Suffix]] = {
     "tense": [
         Suffix("Past", "DI", "past", f"{_PAST} Evident=Fh"),
         Suffix("Narr", "mIş", "person", f"{_PAST} Evident=Nfh"),
-        Suffix("Fut", "(y)AcAK", "person", "VerbForm=Fin Mood=Ind Tense=Fut Aspect=Prosp"),
+        Suffix("Fut", "(y)AcAK", "person", _FUTURE),
+        Suffix("Fut", "(y)IcAK", "person", _FUTURE),
+        *(Suffix("Fut", pattern, "spoken_future", _FUTURE) for pattern in ("(y)IcA", "(y)AcA")),
         Suffix("Prog2", "mAktA", "person", _PROGRESSIVE),
         Suffix("Nec", "mAlI", "person", "VerbForm=Fin Mood=Nec Tense=Pres"),
         Suffix("Cond", "sA", "past", "VerbForm=Fin Mood=Cnd Tense=Pres"),
@@ -218,10 +232,12 @@ STATES: dict[str, list[Suffix]] = {
         *(copula._replace(next_state=END) for copula in _COPULAS),
     ],
     "past": [
-        *_agreement("m n - k nIz *", END),
+        *_agreement("m n * k nIz *", "after_past"),
+        *_agreement("* * - * * *", END),
         *_COPULAS,
         Suffix("A3pl", "lAr", "after_plural", _person("3pl")),
     ],
+    "after_past": [_skip(END), *(copula._replace(next_state=END) for copula in _COPULAS[::2])],
     "optative": [Suffix("Opt", "(y)A", "optative_person")],
     "optative_person": [*_agreement("yIm sIn * lIm sInIz lAr", END), _COPULAS[0]],
     "imperative": [
@@ -260,6 +276,12 @@ STATES: dict[str, list[Suffix]] = {
         Suffix("Other", "öteki", "after_ki", f"{_PRONOUN} PronType=Dem", "öteki"),
         Suffix("Each", "birbir", "subject", f"{_PRONOUN} PronType=Rcp", "birbiri"),
         Suffix("All", "hep", "all", f"{_PRONOUN} PronType=Tot", "hep"),
+        Suffix("Some", "bir", "some", f"{_PRONOUN} PronType=Ind", "biri"),
+        Suffix("Some", "hiçbir", "some", f"{_PRONOUN} PronType=Neg", "hiçbiri"),
+        *(
+            Suffix("Some", stem, "some", f"{_PRONOUN} PronType={kind}", stem)
+            for stem, kind in (("bazı", "Ind"), ("kimi", "Ind"), ("hangi", "Int"), ("iki", "Ind"))
+        ),
         *(
             Suffix("Place", stem, "number", f"{_PRONOUN} PronType={kind}", stem)
             for stem, kind in (("bura", "Dem"), ("şura", "Dem"), ("ora", "Dem"), ("nere", "Int"))
@@ -284,6 +306,11 @@ STATES: dict[str, list[Suffix]] = {
     "all": [
         Suffix("P3sg", "si", "n_case", _person("3sg", "[psor]")),
         *_possessives("")[3:5],
+    ],
+    "some": [
+        *_possessives("Number=Plur")[2:],
+        Suffix("P3sg", "Vsi", "n_case", _person("3sg", "[psor]")),
+        Suffix("P3pl", "Vleri", "n_case", f"{_person('3pl', '[psor]')} Number=Plur"),
     ],
     "auxiliary": [_skip("predicate")],
     "if": [_skip(END), *_agreement("m n * k nIz lAr", END)],

@@ -15,12 +15,13 @@ from operator import attrgetter
 
 from schemas.document import Document, Marker, MarkerStatus
 from schemas.sentence import Sentence, parse_pairs
+from transforms.morphology.spelling import lower
 from transforms.morphology.zero_tags import person_of, tag_zeros
 
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM", "ADJ")
 _PARTICLE = re.compile(r"m[ıiuü](y?(d|s|m|[ıiuü])\w*)?", re.IGNORECASE).fullmatch
 _BARE = frozenset({"mı", "mi", "mu", "mü", "değil", "ise"})
-_NEGATIONS = frozenset({"değil", "Değil"})
+_NEGATIONS = frozenset({"değil", "Değil", "DEĞİL"})
 _SPAN = re.compile(r"(\d{1,6})-(\d{1,6})").fullmatch
 
 
@@ -104,7 +105,7 @@ def _agreement(sentence: Sentence, found: dict[int, str]) -> dict[int, str]:
             _keep_one(found, [word for word in words if word in found])
     for word in list(found):
         first = token_start.get(word, word)
-        if word not in token_start and sentence.forms[word - 1].lower() in _BARE:
+        if word not in token_start and lower(sentence.forms[word - 1]) in _BARE:
             del found[word]
         elif first - 1 in found and _is_particle(sentence, first):
             _keep_one(found, [first - 1, word])

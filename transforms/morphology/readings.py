@@ -1,7 +1,8 @@
 """Lists the ways to cut a word into a stem and an ending, and weighs them out of context."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ MAX_READINGS = 4
 # No chain of suffixes is longer, so a token of any length takes constant time.
 _MAX_ENDING = 28
 _MIN_PROBABILITY = 0.001
+_MIN_PROBABILITY_OF_NEW_STEM = 0.03
 
 # Lemma -> how often it was seen, and its usual part of speech. A verb's key ends in a hyphen.
 Lexicon = dict[str, tuple[int, str]]
@@ -23,6 +25,8 @@ _DERIVATIONS = word_set(
     "cik la- le- lan- len- laş- leş- ış- iş- uş- üş- ş- ır- ir- ur- ür- t-"
 )
 _UNKNOWN = (0, "")
+# A ğ that can only be a softened k: `geldiğ-i` and `dirseğ-i` have no stem in ğ.
+_SOFTENED_K = re.compile("[aeıioöuü].*(?:[eıiuü]|ca)ğ$(?<!tebliğ)").search
 
 
 class Stem(NamedTuple):
@@ -65,7 +69,7 @@ def cut(word: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
         stem, rest = word[:index], word[index:]
         sound = sound_of(stem)
         before_vowel = rest[0] in VOWELS
-        if rest[1:4] == "yor" and before_vowel:
+        if rest[1:3] == "yo" and before_vowel:
             yield from _clipped_verbs(stem, rest)
         if index == 1:
             continue
@@ -77,7 +81,8 @@ def cut(word: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
             elif stem in ("di", "yi"):
                 yield Stem(stem[0] + "e", "verb", "raised"), endings
         if endings := read_ending("noun", rest, sound):
-            yield Stem(stem, "noun", ""), endings
+            if stem[-1] != "ğ" or not _SOFTENED_K(stem[-_MAX_ENDING:]):
+                yield Stem(stem, "noun", ""), endings
             if before_vowel:
                 for lemma, change in _lemmas_before_vowel(stem, sound[0]):
                     yield Stem(lemma, "noun", change), endings
@@ -137,15 +142,28 @@ def _lemmas_before_vowel(stem: str, high_vowel: str) -> Iterator[tuple[str, str]
         yield stem[:-1] + high_vowel + hard, "elided"
 
 
-def stem_features(stem: Stem, shape: str, lexicon: Lexicon) -> tuple[list[str], list[str]]:
-    """Returns the stem's own features, and those to be paired with the first suffix."""
+def longest_known(stems: Iterable[Stem], lexicon: Lexicon) -> Stem | None:
+    """Returns the longest of a word's possible stems that has been seen more than once."""
+    known = [stem for stem in stems if lexicon.get(stem.key, _UNKNOWN)[0] > 1]
+    return max(known, key=lambda stem: len(stem.lemma), default=None)
+
+
+def stem_features(
+    stem: Stem, shape: str, lexicon: Lexicon, rival: Stem | None
+) -> tuple[list[str], list[str]]:
+    """Returns the stem's own features, and those to be paired with the first suffix.
+
+    `rival` is the word's longest known stem: a new stem is unlikely where that explains as much.
+    """
     lemma, kind, change = stem
     key = stem.key
     count, upos = lexicon.get(key, _UNKNOWN)
     if count:
         known = f"{kind} {count.bit_length()}"
         own = [known, f"{kind} known {change}", f"{upos} {shape}", f"{known} {min(len(lemma), 6)}"]
-        return own, [upos, key] if count > 3 else [upos]
+        paired = [upos, key] if count > 3 else [upos]
+        # A name takes its suffixes after an apostrophe: `Tekin` is not `tek-in`.
+        return own, [*paired, f"{kind} name {change}"] if shape == "title" else paired
     own = [
         f"{kind} new {change}",
         f"{kind} new {shape} {min(len(lemma), 10)}",
@@ -156,7 +174,14 @@ def stem_features(stem: Stem, shape: str, lexicon: Lexicon) -> tuple[list[str], 
     for size in (2, 3, 4):
         if key[-size:] in _DERIVATIONS and (key[:-size] in lexicon or f"{key[:-size]}-" in lexicon):
             own.append(f"{kind} derived {size}")
-    return own, [f"{kind} new {shape}"]
+    if rival:
+        excess = max(-1, min(len(lemma) - len(rival.lemma), 5))
+        own += [
+            f"{kind} past {rival.kind} {excess}",
+            f"{shape} past {min(len(rival.lemma), 5)} {min(excess, 3)}",
+        ]
+    paired = [f"{kind} new {shape}"]
+    return own, [*paired, f"{kind} name {change}"] if shape == "title" else paired
 
 
 def ending_features(inflection: Inflection) -> list[str]:
@@ -195,6 +220,10 @@ class WordReader:
             odds = math.exp((score - scored[0][0]) * self.weight_unit)
             if odds < _MIN_PROBABILITY or len(best) == MAX_READINGS:
                 break
+            # A name can be any word, but context alone should not make up a common stem.
+            is_made_up = odds < _MIN_PROBABILITY_OF_NEW_STEM and shape == "lower"
+            if is_made_up and not self.lexicon.get(stem.key, _UNKNOWN)[0]:
+                continue
             if ending.inflection.identity not in best:
                 best[ending.inflection.identity] = (stem, ending, odds)
                 total += odds
@@ -203,8 +232,10 @@ class WordReader:
     def _scored(self, word: str, shape: str) -> list[tuple[int, Stem, Ending]]:
         weight, ending_scores = self.weights.get, self._ending_scores
         scored = []
-        for stem, endings in cut(word):
-            own, paired = stem_features(stem, shape, self.lexicon)
+        cuts = list(cut(word))
+        rival = longest_known((stem for stem, _ in cuts), self.lexicon)
+        for stem, endings in cuts:
+            own, paired = stem_features(stem, shape, self.lexicon, rival)
             stem_score = 0
             for feature in own:
                 stem_score += weight(feature, 0)

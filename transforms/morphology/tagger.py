@@ -29,6 +29,9 @@ _MAX_CACHED_FORMS = 100_000
 _MAX_TAGS = 20
 _SCORE_STEPS = 256
 _IMPOSSIBLE = -1e6
+# The network is surer of a reading than its record on new text warrants.
+_CONTEXT_WEIGHT = 0.625
+_YOUR = ("senin", "Senin", "SENİN")
 
 
 # A form, and its shape where it stands.
@@ -42,6 +45,24 @@ class Parse(NamedTuple):
     upos: list[str]
     heads: list[int]
     deprels: list[str]
+
+
+def _is_spelled_as_name(form: str, shape: str, reading: Reading, upos: str) -> bool:
+    """Many names are also common words (`Sevda`), and only their spelling tells them apart."""
+    inflection = reading.ending.inflection
+    if inflection.kind != "noun" or inflection.possessive or not form[0].isupper():
+        return False
+    if reading.stem.change == "apostrophe":
+        return upos in ("NOUN", "ADJ")
+    return shape == "title" and upos == "NOUN" and not inflection.suffixes
+
+
+def _as_yours(chosen: Reading, readings: list[Reading]) -> Reading:
+    """Settles `evin` and `evini` after `senin`, which the treebanks have too seldom to teach."""
+    if chosen.ending.inflection.possessive == "P2sg":
+        return chosen
+    yours = (r for r in readings if r.ending.inflection.possessive == "P2sg")
+    return next((reading for reading in yours if reading.stem == chosen.stem), chosen)
 
 
 class Tagger:
@@ -90,12 +111,20 @@ class Tagger:
             yield whole
 
     def _parse_batch(self, sentences: list[Sequence[Word]]) -> list[Parse]:
-        rows = self._rows([form for sentence in sentences for form in sentence])
+        words = list(chain.from_iterable(sentences))
+        rows = self._rows(words)
         lengths = np.array([len(sentence) for sentence in sentences])
         states = self._network.encode(self._vectors[rows].astype(np.float32), lengths)
         readings, upos = self._choose(rows, states)
-        trees = self._network.parse(states, lengths)
         starts = np.cumsum(lengths) - lengths
+        for index, (form, shape) in enumerate(words):
+            if form in _YOUR and index + 1 < len(words) and index + 1 not in starts:
+                readings[index + 1] = _as_yours(
+                    readings[index + 1], self._readings[rows[index + 1]]
+                )
+            if shape != "lower" and _is_spelled_as_name(form, shape, readings[index], upos[index]):
+                upos[index] = "PROPN"
+        trees = self._network.parse(states, lengths)
         head_positions = np.repeat(starts - 1, lengths) + np.concatenate(trees)
         labels = self._network.label(states, head_positions).tolist()
         parses = []
@@ -115,7 +144,7 @@ class Tagger:
         words = np.arange(len(rows))
         inflections = self._inflections[rows]
         scores = tag_scores[words[:, None, None], self._tags[inflections]].sum(2)
-        choices = (scores + self._priors[rows]).argmax(1)
+        choices = (scores * _CONTEXT_WEIGHT + self._priors[rows]).argmax(1)
         tags = (upos_scores + self._upos_masks[inflections[words, choices]]).argmax(1)
         return (
             [self._readings[r][c] for r, c in zip(rows.tolist(), choices.tolist(), strict=True)],

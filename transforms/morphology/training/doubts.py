@@ -3,20 +3,24 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import pairwise
 
 from transforms.morphology.readings import cut
 from transforms.morphology.spelling import fold
 from transforms.morphology.training.gold import NON_FINITE, Example, Token
 
 _PLURAL_POSSESSIVE = re.compile("l[ae]r[ıi]").search
+_ACCUSATIVE_OR_POSSESSIVE = re.compile("[^aeıioöuüsy][ıiuü]$").search
 _MIN_RIVAL_USES = 3
 
 
 def mark_doubts(examples: list[Example]) -> None:
-    """Flags coarse treebanks and false lemmas, and lets genitives settle `-lArI`, in place."""
+    """Flags coarse treebanks and false lemmas, and lets trees settle `-I` and `-lArI`, in place."""
     _mark_coarse_styles(examples)
     _mark_rivals(examples)
     for example in examples:
+        _finite_before_question(example.tokens)
+        _agree_with_roles(example.tokens)
         _agree_with_genitives(example.tokens)
 
 
@@ -59,6 +63,38 @@ def _mark_rivals(examples: list[Example]) -> None:
         if shared := frozenset(set.intersection(*rivals)):
             for token in its_tokens:
                 token.label = replace(token.label, rivals=shared)
+
+
+def _finite_before_question(tokens: list[Token]) -> None:
+    """Some treebanks give the verb of `geldi mi` no person, and so it would fit no reading."""
+    for verb, particle in pairwise(tokens):
+        label = verb.label
+        is_asked = particle.label.upos == "AUX" and particle.label.lemma in ("mi", "mı", "mu", "mü")
+        is_bare = not (label.agreement or label.possessive or label.case)
+        if is_asked and is_bare and label.upos == "VERB" and label.verb_form != "Conv":
+            verb.label = replace(label, agreement="A3sg", verb_form="Fin")
+
+
+def _agree_with_roles(tokens: list[Token]) -> None:
+    """A subject is not accusative, and an object in `-I` is, unless it ends a compound."""
+    modified = {
+        token.head
+        for token in tokens
+        if token.label.case == "Gen"
+        or (token.label.case == "Nom" and token.deprel.startswith(("nmod", "compound")))
+    }
+    for number, token in enumerate(tokens, 1):
+        label, relation = token.label, token.deprel.partition(":")[0]
+        if label.agreement or label.upos == "PRON" or not _ACCUSATIVE_OR_POSSESSIVE(token.form):
+            continue
+        if label.case == "Acc" and not label.possessive:
+            if relation == "nsubj" or (number in modified and relation in ("nmod", "compound")):
+                token.label = replace(label, possessive="P3sg", case="Nom")
+        elif label.case == "Nom" and label.possessive[:2] == "P3" and relation == "obj":
+            # The treebanks call `haberi` the object of `haberi oldu`.
+            is_had = tokens[token.head - 1].label.lemma in ("ol", "var", "yok")
+            if number not in modified and not is_had:
+                token.label = replace(label, possessive="", case="Acc", number="")
 
 
 def _agree_with_genitives(tokens: list[Token]) -> None:

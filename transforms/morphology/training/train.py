@@ -4,6 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from threadpoolctl import threadpool_limits
+
 from transforms.morphology.model_file import AnalyzerModel
 from transforms.morphology.readings import Reading, WordReader
 from transforms.morphology.training.encoding import encode
@@ -26,7 +28,9 @@ def train_model(
     on_epoch: Callable[[int, float], None],
 ) -> AnalyzerModel:
     """Learns from all the examples, and follows the named treebanks where they disagree."""
-    reader, readings = train_word_model(token for each in examples for token in each.tokens)
+    # BLAS adds in another order for each number of threads.
+    with threadpool_limits(1):
+        reader, readings = train_word_model(token for each in examples for token in each.tokens)
     data = encode(examples + _variants(examples, reader, readings, seed), readings, reader.lexicon)
     tokens = Counter(example.style for example in examples for _ in example.tokens)
     return AnalyzerModel(

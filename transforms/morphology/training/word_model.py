@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from importlib.resources import files
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from transforms.morphology.readings import (
     WordReader,
     cut,
     ending_features,
+    longest_known,
     paired_feature,
     stem_features,
 )
@@ -26,6 +29,11 @@ _WEIGHT_UNIT = 1 / 64
 _L2_PENALTY = 0.3
 _ITERATIONS = 80
 _ROUNDS = 2
+# Treebanks often give `kuşlar` as a lemma. Against a new lemma, a known stem keeps this credit.
+_DOUBT = 0.1
+# Our own list, by part of speech, of words that stories and talk need and small treebanks lack.
+_EVERYDAY_STEMS = files(__package__) / "stems.txt"
+_EVERYDAY_USES = 2
 
 
 class Observation(NamedTuple):
@@ -85,6 +93,9 @@ def train_word_model(
 
 def _lexicon(choices: dict[Observation, _Choice], stems: dict[Observation, Stem]) -> Lexicon:
     uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for upos, *lemmas in map(str.split, _EVERYDAY_STEMS.read_text("utf-8").split("\n\n")):
+        for lemma in lemmas:
+            uses[f"{lemma}-" if upos == "VERB" else lemma][upos] += _EVERYDAY_USES
     for seen, stem in stems.items():
         upos = "VERB" if stem.kind == "verb" else seen.label.upos.replace("VERB", "NOUN")
         uses[stem.key][upos] += choices[seen].count
@@ -102,10 +113,9 @@ def _fit(
     choices: dict[Observation, _Choice], stems: dict[Observation, Stem]
 ) -> tuple[dict[str, int], dict[Observation, Stem]]:
     """Maximises the likelihood of the matching readings; returns weights and the best stems."""
-    matrix, names = _design_matrix(choices, stems)
+    matrix, names, matches = _design_matrix(choices, stems)
     sizes = [len(choice.readings) for choice in choices.values()]
     starts = np.cumsum([0, *sizes[:-1]])
-    matches = np.array([match for choice in choices.values() for match in choice.matches])
     # Frequent words would otherwise drown out the rare ones, which are the hard ones.
     importance = np.sqrt([choice.count for choice in choices.values()])
 
@@ -126,7 +136,7 @@ def _fit(
         method="L-BFGS-B",
         options={"maxiter": _ITERATIONS},
     ).x
-    scores = np.where(matches, matrix @ fitted, -np.inf)
+    scores = matrix @ fitted + np.log(matches + 1e-300)
     best = {
         seen: choice.readings[scores[start : start + size].argmax()][0]
         for (seen, choice), start, size in zip(choices.items(), starts, sizes, strict=True)
@@ -137,18 +147,32 @@ def _fit(
 
 def _design_matrix(
     choices: dict[Observation, _Choice], stems: dict[Observation, Stem]
-) -> tuple[scipy.sparse.csr_array, list[str]]:
+) -> tuple[scipy.sparse.csr_array, list[str], np.ndarray]:
+    """Returns each reading's features, their names, and how far each reading counts as right."""
     lexicon = _lexicon(choices, stems)
     columns: dict[str, int] = {}
     indices: list[int] = []
     row_ends = [0]
+    credits: list[float] = []
     for seen, choice in choices.items():
         _recount(lexicon, stems.get(seen), -1)
+        rival = longest_known((stem for stem, _ in choice.readings), lexicon)
         for stem, inflection in choice.readings:
-            own, paired = stem_features(stem, seen.shape, lexicon)
+            own, paired = stem_features(stem, seen.shape, lexicon, rival)
             own += [paired_feature(feature, inflection) for feature in paired]
             own += ending_features(inflection)
             indices += [columns.setdefault(feature, len(columns)) for feature in own]
             row_ends.append(len(indices))
+        credits += _credits(seen, choice, lexicon)
         _recount(lexicon, stems.get(seen), +1)
-    return scipy.sparse.csr_array((np.ones(len(indices)), indices, row_ends)), list(columns)
+    matrix = scipy.sparse.csr_array((np.ones(len(indices)), indices, row_ends))
+    return matrix, list(columns), np.array(credits)
+
+
+def _credits(seen: Observation, choice: _Choice, lexicon: Lexicon) -> list[float]:
+    uses = [lexicon.get(stem.key, (0, ""))[0] for stem, _ in choice.readings]
+    is_sure = seen.label.upos == "PROPN" or max(compress(uses, choice.matches)) > 1
+    return [
+        1.0 if match else 0.0 if is_sure or count < 2 else _DOUBT
+        for match, count in zip(choice.matches, uses, strict=True)
+    ]
