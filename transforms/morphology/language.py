@@ -20,7 +20,7 @@ _FOREIGN_WORDS = word_set(
     "den von zu ein het een van os em um na je yang dan"
 )
 _TURKISH_SIGN = re.compile(
-    r"[ığş]|..(?:l[ae]r[iu]|[iuü]yor|[dt][ae]n$|[ae]c[ae]k|m[ae]k$|n[iuü]n$|[iuü]nd[ae]|[dt][iuü]r$"
+    r"[ığş]|..(?:l[ae]r[iu]|[iuü]yor|[dt]an$|[ae]c[ae]k|m[ae]k$|n[iuü]n$|[iuü]nd[ae]|[dt][iuü]r$"
     r"|[dt][iuü]m?$|mis|l[iu]k$|l[ae]r$)"
 ).search
 # Letters, clusters and endings that Turkish spelling lacks.
