@@ -19,7 +19,7 @@ SUFFIXES = {
     "P3sg": r".[iıuü]",
     "P1pl": r".m[iıuü]z",
     "P2pl": r".n[iıuü]z",
-    "P3pl": r".(ler'?i|lar'?ı)",
+    "P3pl": r".[iıuü]",  # The plural is often left unwritten.
 }
 PARTICLE = re.compile(r"m[iıuü]([dsy]\w+)?").fullmatch
 NOT_AT_THE_END = {"de", "da", "ile", "için", "gibi", "ve", ",", ";", ":"}
@@ -72,14 +72,16 @@ def test_a_marker_is_on_a_word_that_can_carry_it(corpus):
         if not zero.is_zero:
             return False
         owner, following = forms[zero.owner - 1], "".join(forms[zero.owner : zero.owner + 1])
+        if zero.tag[0] == "A" and following in (",", "ve"):  # Only the last verb may show it.
+            return False
         written = owner + following if PARTICLE(following) else owner
         return not re.search(SUFFIXES.get(zero.tag, r"\w"), written)
 
     assert faults(corpus, is_faulty) == []
 
 
-def test_a_mention_ends_in_no_postposition_clitic_or_comma(corpus):
-    assert (
-        faults(corpus, lambda _, m, forms: m.words and forms[m.words[-1] - 1] in NOT_AT_THE_END)
-        == []
-    )
+def test_a_phrase_ends_in_no_postposition_clitic_or_comma(corpus):
+    def is_faulty(document, mention, forms):
+        return len(mention.words) > 1 and forms[mention.words[-1] - 1] in NOT_AT_THE_END
+
+    assert faults(corpus, is_faulty) == []

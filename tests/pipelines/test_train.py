@@ -48,7 +48,7 @@ def test_a_trained_ranker_has_learnt_and_says_from_what(shards, tmp_path):
     put(tmp_path / "in.txt", STORY)
     flags = ("--resolve", "links", "--ranker", tmp_path / "r.pt", "--to", "corefud")
     assert convert(tmp_path / "in.txt", tmp_path / "out", *flags) == 0
-    assert prodrop.score(tmp_path / "in.txt", tmp_path / "out/corefud")["conll"] > 90
+    assert prodrop.score(tmp_path / "in.txt", tmp_path / "out/corefud", match="exact")["conll"] > 90
     assert read_card(tmp_path / "r.pt").trained_on["train"]["documents"] == 5
     assert not (tmp_path / "r.pt.checkpoint").exists()
 

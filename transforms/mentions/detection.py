@@ -4,7 +4,7 @@ For each word the detector says whether it heads an overt mention, and which zer
 in each of three slots: possessor, subject, and object or unknown.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -106,24 +106,40 @@ def find_mentions(
     return sorted([*_nested(overt), *zeros], key=lambda mention: mention.position)
 
 
-def clashes(one: Mention, other: Mention) -> bool:
-    """Says whether two overt mentions of a sentence cross, or are the same words."""
-    (a, b), (c, d) = sorted((each.words[0], each.words[-1]) for each in (one, other))
-    return (a, b) == (c, d) or a < c <= b < d
+class Spans:
+    """Overt mentions, kept by the words that they hold, to find those that a new one crosses."""
+
+    def __init__(self, mentions: Iterable[Mention] = ()) -> None:
+        self._holding: dict[tuple[int, int], list[tuple[int, int]]] = {}
+        for mention in mentions:
+            self.add(mention)
+
+    def add(self, mention: Mention) -> None:
+        for word in mention.words:
+            span = (mention.words[0], mention.words[-1])
+            self._holding.setdefault((mention.sentence, word), []).append(span)
+
+    def clash_with(self, mention: Mention) -> bool:
+        """Says whether a mention would cross one of the spans, or repeat it."""
+        first, last = mention.words[0], mention.words[-1]
+        return any(
+            (start, end) == (first, last)
+            or start < first <= end < last
+            or first < start <= last < end
+            for word in (first, last)
+            for start, end in self._holding.get((mention.sentence, word), ())
+        )
 
 
-def _nested(mentions: list[Mention]) -> Iterable[Mention]:
-    """Keeps the surer of two spans that cross, and cuts the other back to start after it."""
-    kept: dict[int, list[Mention]] = {}
+def _nested(mentions: list[Mention]) -> Iterator[Mention]:
+    """Keeps the surer of two spans that cross, and cuts the other back from its start."""
+    kept = Spans()
     for mention in sorted(mentions, key=lambda each: -(each.confidence or 0)):
-        others = kept.setdefault(mention.sentence, [])
-        while any(clashes(mention, other) for other in others):
-            if mention.head == (mention.words[0], 0):
-                break
+        while kept.clash_with(mention) and mention.head != (mention.words[0], 0):
             mention.words = mention.words[1:]
-        else:
-            others.append(mention)
-    return (mention for sentence in kept.values() for mention in sentence)
+        if not kept.clash_with(mention):
+            kept.add(mention)
+            yield mention
 
 
 def with_guessed_tags(mentions: list[Mention], words: Words, chances: np.ndarray) -> list[Mention]:

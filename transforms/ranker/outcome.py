@@ -12,7 +12,8 @@ from transforms.ranker.card import Card, Decoding
 from transforms.ranker.decoding import Choices, decode
 from transforms.ranker.problem import Problem
 
-_Members = list[tuple[Mention, float]]
+# An entity's mentions with their confidences, by their places in the order of the text.
+_Members = dict[int, tuple[Mention, float]]
 
 
 def resolved_mentions(
@@ -24,15 +25,14 @@ def resolved_mentions(
     entities, confidences = decode(choices, chains, certainty, settings, not card.is_paper)
     entities = _with_speakers(document, problem, entities)
     groups: dict[int, _Members] = {}
-    rows = zip(problem.mentions, entities, confidences, certainty, strict=True)
-    for mention, entity, confidence, sure in sorted(rows, key=lambda row: row[0].position):
-        if sure >= settings.floor:
-            groups.setdefault(entity, []).append((mention, confidence))
+    for place, row in sorted((place, row) for row, place in enumerate(problem.cues.order)):
+        if certainty[row] >= settings.floor:
+            groups.setdefault(entities[row], {})[place] = (problem.mentions[row], confidences[row])
     names = _free_names(document, problem)
-    mentions = [m for group in groups.values() for m in _entity(group, problem.mode, names)]
-    # Given mentions that share a place stay in the order that they had.
-    places = {id(mention): place for place, mention in enumerate(document.mentions)}
-    return sorted(mentions, key=lambda each: (each.position, places.get(id(each), len(places))))
+    placed: dict[int, Mention] = {}
+    for group in groups.values():
+        placed |= _entity(group, problem.mode, names)
+    return [placed[place] for place in sorted(placed)]
 
 
 def _is_kept(mention: Mention, mode: str) -> bool:
@@ -46,18 +46,19 @@ def _free_names(document: Document, problem: Problem) -> Iterator[str]:
     return (name for name in names if name not in taken)
 
 
-def _entity(members: _Members, mode: str, names: Iterator[str]) -> list[Mention]:
-    given = next((mention.entity for mention, _ in members if _is_kept(mention, mode)), None)
+def _entity(members: _Members, mode: str, names: Iterator[str]) -> dict[int, Mention]:
+    mentions = [mention for mention, _ in members.values()]
+    given = next((each.entity for each in mentions if _is_kept(each, mode)), None)
     # In `extend`, a new overt mention is only the antecedent of a zero that has no given one.
-    if mode == "extend" and (given or not any(mention.is_zero for mention, _ in members)):
-        members = [each for each in members if each[0].entity or each[0].is_zero]
-    if len(members) < 2 and not any(mention.entity for mention, _ in members):
-        return []
-    name = given or next(names)
-    return [
-        mention if _is_kept(mention, mode) else _linked(mention, name, confidence, index == 0)
-        for index, (mention, confidence) in enumerate(members)
-    ]
+    if mode == "extend" and (given or not any(each.is_zero for each in mentions)):
+        members = {at: (m, chance) for at, (m, chance) in members.items() if m.entity or m.is_zero}
+    if len(members) < 2 and not any(each.entity for each in mentions):
+        return {}
+    name, first = given or next(names), min(members)
+    return {
+        at: mention if _is_kept(mention, mode) else _linked(mention, name, chance, at == first)
+        for at, (mention, chance) in members.items()
+    }
 
 
 def _linked(mention: Mention, entity: str, confidence: float, is_first: bool) -> Mention:

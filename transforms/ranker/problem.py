@@ -10,7 +10,7 @@ from schemas.document import Document, Mention
 from transforms.features.cues import Cues, describe_mentions
 from transforms.features.pair_cues import basic_features, far_candidates, rich_features
 from transforms.features.words import Words
-from transforms.mentions.detection import clashes, slot_of, with_guessed_tags
+from transforms.mentions.detection import Spans, slot_of, with_guessed_tags
 from transforms.ranker.card import Card
 
 # A long document is ranked a block at a time, each with some mentions of the block before.
@@ -68,17 +68,14 @@ def _not_given(
     # A given zero of unknown kind may be any of its owner's markers.
     unknown = {(m.sentence, m.owner) for m in given if m.is_zero and m.tag in (None, "Pro")}
     anchors = {each.sentence for each in given if each.kind == "anchor"}
-    spans: dict[int, list[Mention]] = {}
-    for mention in given:
-        if mention.words:
-            spans.setdefault(mention.sentence, []).append(mention)
+    spans = Spans(given)
     return [
         each
         for each in found
         if slot_of(document, each, card.head_final) not in taken
         and (each.sentence, each.owner) not in unknown
         and each.sentence not in anchors
-        and not (each.words and any(clashes(each, m) for m in spans.get(each.sentence, ())))
+        and not (each.words and spans.clash_with(each))
     ]
 
 

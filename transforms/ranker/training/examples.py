@@ -3,7 +3,6 @@
 import pickle
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,9 +12,8 @@ from transforms.features.profiles import codes
 from transforms.mentions.detection import Targets, detector_targets, sides_of, slot_of
 from transforms.mentions.spans import edge_candidates
 from transforms.ranker.card import Card
-from transforms.ranker.problem import Block, Detection, Problem, blocks, pose
+from transforms.ranker.problem import Block, Problem, blocks
 from transforms.ranker.ranker import Text
-from transforms.ranker.training.variants import given_in
 
 T = TypeVar("T")
 
@@ -93,18 +91,7 @@ def detector_example(gold: Document, text: Text, card: Card) -> DetectorExample:
     return DetectorExample(words.codes, text.embedded, words.parent, targets, edges)
 
 
-def ranker_case(
-    gold: Document,
-    text: Text,
-    detection: Detection,
-    mode: str,
-    card: Card,
-    window: int,
-    singletons: bool = True,
-) -> DevCase | None:
-    problem = pose(given_in(mode, gold, singletons), text.words, detection, mode, card)
-    if problem is None:
-        return None
+def ranker_case(gold: Document, text: Text, problem: Problem, card: Card, window: int) -> DevCase:
     cues = problem.cues
     entities = _gold_entities(gold, problem.mentions, card)
     packed = []
@@ -122,10 +109,6 @@ def _gold_entities(gold: Document, mentions: list[Mention], card: Card) -> np.nd
     """A found mention has the entity of the gold one with its head, even if their spans differ."""
     by_slot = {slot_of(gold, each, card.head_final): each.entity for each in gold.mentions[::-1]}
 
-    def entity(found: Mention) -> str | None:
-        exact = by_slot.get(slot_of(gold, found, card.head_final))
-        return exact or (
-            by_slot.get(slot_of(gold, replace(found, tag="Pro"), False)) if found.is_zero else None
-        )
-
-    return codes(each.entity or entity(each) for each in mentions)
+    return codes(
+        each.entity or by_slot.get(slot_of(gold, each, card.head_final)) for each in mentions
+    )

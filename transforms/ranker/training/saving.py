@@ -1,12 +1,20 @@
 """Writes the networks and their card as one TorchScript file."""
 
 import io
+import re
 import zipfile
 
 import torch
 
 from transforms.ranker.card import CARD_NAME
 from transforms.ranker.ranker import Ranker, quietly
+
+# Torch writes a class's constants in the order of a set, which differs from process to process.
+_CONSTANTS = re.compile(rb"(?:^  \w+ : Final\[.*\n)+", re.MULTILINE)
+
+
+def _in_order(lines: re.Match[bytes]) -> bytes:
+    return b"".join(sorted(lines[0].splitlines(keepends=True)))
 
 
 def ranker_bytes(ranker: Ranker) -> bytes:
@@ -18,5 +26,7 @@ def ranker_bytes(ranker: Ranker) -> bytes:
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(packed, "w") as target:
         for name in source.namelist():
             if not name.endswith((".debug_pkl", "serialization_id")):
-                target.writestr(zipfile.ZipInfo(name), source.read(name), zipfile.ZIP_DEFLATED)
+                data = source.read(name)
+                data = _CONSTANTS.sub(_in_order, data) if name.endswith(".py") else data
+                target.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     return packed.getvalue()

@@ -20,6 +20,7 @@ from transforms.features.embeddings import Embedder
 from transforms.ranker.card import TRAINED_MODES, Card, Decoding, Recipe
 from transforms.ranker.layers import Detector, Reader
 from transforms.ranker.network import Ensemble, EntityRanker, PaperRanker
+from transforms.ranker.problem import pose
 from transforms.ranker.ranker import Ranker, Text, one_thread, read_text
 from transforms.ranker.training import examples, tuning, variants
 from transforms.ranker.training.examples import DevCase, Spool
@@ -153,14 +154,17 @@ class _Run:
 
     def _cases(self, ranker: Ranker, gold: Document, text: Text, turn: int) -> list[DevCase]:
         detection = ranker.detect(text)
-        singletons = turn % 3 > 0  # Some corpora without zeros keep them, and some do not.
-        cases = [
-            examples.ranker_case(
-                gold, text, detection, mode, self.card, self.recipe.window, singletons
-            )
+        # By turns, a document comes as different corpora would give it.
+        given = {
+            "links": variants.untagged(gold) if turn % 3 else gold,
+            "all": gold,
+            "extend": variants.given_in("extend", gold, singletons=turn % 3 > 0),
+        }
+        return [
+            examples.ranker_case(gold, text, problem, self.card, self.recipe.window)
             for mode in TRAINED_MODES
+            if (problem := pose(given[mode], text.words, detection, mode, self.card))
         ]
-        return [case for case in cases if case]
 
     def _dev_cases(self, detectors: list[Detector]) -> Iterator[DevCase]:
         ranker = self._ranker(detectors, [])

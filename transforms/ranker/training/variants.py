@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from schemas.document import Document
+from schemas.document import MARKER_TAGS, Document
 from schemas.sentence import Sentence
 from transforms.features.speech import DASHES, QUOTES
 from transforms.morphology.markers import detect_markers
+from transforms.morphology.zero_tags import tag_zeros
 
 _PASSAGE_WORDS = 1500
 
@@ -20,6 +21,14 @@ def given_in(mode: str, document: Document, singletons: bool = True) -> Document
     overt = [each for each in document.mentions if not each.is_zero]
     sizes = Counter(each.entity for each in overt)
     return replace(document, mentions=[m for m in overt if singletons or sizes[m.entity] > 1])
+
+
+def untagged(document: Document) -> Document:
+    """Gives a copy whose zeros have the analyser's tags, as in a corpus that states none."""
+    mentions = [replace(m, tag=None) if m.tag in MARKER_TAGS else m for m in document.mentions]
+    copy = replace(document, mentions=mentions, other_layers={})
+    tag_zeros(copy)
+    return copy
 
 
 def passages(document: Document) -> Iterator[Document]:
@@ -48,7 +57,7 @@ def passages(document: Document) -> Iterator[Document]:
 
 
 def bare(document: Document, language: str) -> Document:
-    """Gives a copy without quotation marks, speech dashes, paragraphs or the tags of its zeros.
+    """Gives a copy without quotation marks, speech dashes or paragraphs.
 
     Treebank text often comes like that, and the ranker must then do without these cues.
     """
@@ -71,7 +80,6 @@ def bare(document: Document, language: str) -> Document:
                 head=(ids[each.head[0]], 0) if each.words and each.head and each.head[0] else None,
                 empty_nodes=(),
                 owner=ids.get(each.owner or 0),
-                tag="Obj" if each.tag == "Obj" else None,
             )
             for each in own
             if each.kind != "ellipsis"
