@@ -128,7 +128,7 @@ def test_nothing_rests_on_colour_alone(page):
     assert style("span:not(.lit, .sentence)", "borderTopStyle") == "none"
     assert style(".lit:not(.chosen, .antecedent)", "borderTopStyle") == "solid"
     assert style(".antecedent", "borderTopStyle") == "dashed"
-    assert style(".suffix", "textDecorationLine") == "underline"
+    assert style(".suffix:not(.chosen)", "textDecorationLine") == "underline"
 
 
 def test_filtering_hides_marks_and_the_arrows_pass_them_by(page):
