@@ -54,7 +54,7 @@ def build_graph(settings: Settings, plans: list[ChunkPlan]) -> Any:
 
 
 def _wait_on_dask(result: Any) -> str:
-    """Dask moves a dead worker's chunks to the others, but with none left it would wait for ever."""
+    """Dask moves a dead worker's chunks to the others, but with none left it waits for ever."""
     waiting, last_seen = in_background(result.wait_until_finish), time.monotonic()
     with result.client as client:  # The runner itself leaves it open.
         while wait([waiting], 1).not_done:

@@ -63,7 +63,7 @@ def start(source, output, *flags, python=sys.executable, **options):
     return subprocess.Popen([python, "-m", "pipelines.convert", *arguments], **pipes | options)
 
 
-def finish(process, seconds=240):
+def finish(process, seconds=150):
     """Gives a process's status and all that it printed. One that hangs fails the test."""
     try:
         printed = "".join(process.communicate(timeout=seconds))

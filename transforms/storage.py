@@ -1,6 +1,7 @@
 """Files on any Beam filesystem. Local paths never import Beam, which takes seconds."""
 
 import atexit
+import copy
 import functools
 import gzip
 import hashlib
@@ -46,6 +47,21 @@ def configure(options: Any) -> None:
     FileSystems.set_options(options)
 
 
+@functools.cache
+def _reuse_s3_connections() -> None:
+    """Beam builds a new S3 client for each call, which takes far longer than the call itself."""
+    from apache_beam.io.aws.clients.s3 import boto3_client
+
+    build, last = boto3_client.Client, []
+
+    def client(options: Any) -> Any:
+        made = next((each for known, each in last if known is options), None) or build(options)
+        last[:] = [(options, made)]
+        return copy.copy(made)  # It shares the connections, and keeps its own place in a download.
+
+    boto3_client.Client = client
+
+
 @contextmanager
 def _remote(path: str) -> Iterator[Any]:
     """Yields Beam's FileSystems, and makes the many errors of its clients an OSError."""
@@ -57,6 +73,8 @@ def _remote(path: str) -> Iterator[Any]:
         extra = _EXTRAS.get(path.partition(":")[0])
         advice = f"; install it with: pip install '.[{extra}]'" if extra else ""
         raise ProdropError(f"{path}: Beam has no filesystem for this path{advice}") from None
+    if path.startswith("s3://"):
+        _reuse_s3_connections()
     try:
         yield FileSystems
     except ProdropError:

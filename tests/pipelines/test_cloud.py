@@ -18,7 +18,7 @@ from jobs import (
     start,
     wait_for,
 )
-from servers import SECRET, dask_cluster, s3_server
+from servers import SECRET, dask_cluster
 
 from pipelines.lease import lease_on
 from pipelines.runner import pipeline_options
@@ -33,7 +33,7 @@ def mixed(tmp_path_factory, many_chunks):
     for sample in SAMPLES.iterdir():
         put(folder / "öykü 1" / sample.name, sample.read_bytes())
     data = many_chunks.read_bytes()
-    put(folder / "a.conllu.gz", gzip.compress(data[: data.index(b"# newdoc id = d250")], 1))
+    put(folder / "a.conllu.gz", gzip.compress(data[: data.index(b"# newdoc id = d48")], 1))
     run(folder, folder.with_name("local"), *WHOLE_GRAPH)
     assert record(folder.with_name("local"), "run")["chunks"] > 3
     return folder
@@ -127,17 +127,18 @@ def test_a_living_lease_keeps_a_job_out_and_a_silent_one_does_not(store, tmp_pat
     assert convert(source, out, *store.flags) == 0
 
 
-def test_an_outage_ends_the_job_with_no_manifest(many_chunks, tmp_path):
-    with s3_server(tmp_path) as store:
-        process = start(many_chunks, "s3://corpus/out", *store.flags)
-        wait_for(lambda: any("receipts" in name for name in store.names("out")))
-        store.process.send_signal(signal.SIGSTOP)
+def test_an_outage_ends_the_job_with_no_manifest(store, many_chunks):
+    process = start(many_chunks, "s3://corpus/out", *store.flags)
+    wait_for(lambda: any("receipts" in name for name in store.names("out")))
+    store.process.send_signal(signal.SIGSTOP)
+    try:
         status, printed = finish(process)
+    finally:
         store.process.send_signal(signal.SIGCONT)
-        assert status == 1 and "s3://corpus has not answered" in printed
-        assert "manifest.json" not in store.names("out")
-        run(many_chunks, "s3://corpus/out", *store.flags)
-        assert store.results("out") == results(many_chunks.with_name("clean"))
+    assert status == 1 and "s3://corpus has not answered" in printed
+    assert "manifest.json" not in store.names("out")
+    run(many_chunks, "s3://corpus/out", *store.flags)
+    assert store.results("out") == results(many_chunks.with_name("clean"))
 
 
 _GUARDED = """
