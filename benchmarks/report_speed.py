@@ -6,8 +6,8 @@ import os
 import tempfile
 from pathlib import Path
 
+from benchmarks.processes import timed
 from benchmarks.report_checks import CORPORA
-from benchmarks.scoring_speed import timed
 
 INPUTS = CORPORA | {"ITCC without morphology": "itcc/gold.conllu"}
 

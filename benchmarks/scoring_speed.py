@@ -3,17 +3,14 @@
 import argparse
 import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
 
+from benchmarks.processes import Run, median
 from benchmarks.scoring_damage import as_text, damaged, made_up
 from schemas.document import Document
 from transforms.inputs import ReadOptions
@@ -25,25 +22,6 @@ CORPORA = {
     "AnCora": "corefud/es_ancora-corefud-dev.conllu",
     "RuCor": "corefud/ru_rucor-corefud-dev.conllu",
 }
-
-
-class Run(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-    output: bytes
-
-
-def timed(*arguments: object) -> Run:
-    start = time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        output = process.stdout.read() if process.stdout else b""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(command)}")
-    cpu = usage.ru_utime + usage.ru_stime
-    return Run(time.perf_counter() - start, cpu, usage.ru_maxrss / 1024, output)
 
 
 def copies(documents: list[Document]) -> Iterator[Document]:
@@ -81,9 +59,6 @@ def main() -> None:
     if not arguments.corpora and arguments.keys != [LONG]:
         parser.error("name the corpora with --corpora or PRODROP_CORPORA")
 
-    def median(*command: object) -> Run:
-        return sorted(timed(*command) for _ in range(arguments.runs))[arguments.runs // 2]
-
     def shown(run: Run) -> str:
         return f"{run.seconds:.2f} s ({run.cpu_seconds:.2f} s CPU), {run.megabytes:.0f} MB"
 
@@ -97,10 +72,12 @@ def main() -> None:
         files = Path(folder, "key.conllu"), Path(folder, "response.conllu")
         for name in arguments.keys:
             size = maker.submit(write_pair, name, arguments.corpora, *files).result()
-            ours, peer = median("-m", "pipelines.score", *files), "not run | | "
+            ours, peer = median(arguments.runs, "-m", "pipelines.score", *files), "not run | | "
             # On the long document the peer would compare every mention with every other.
             if arguments.corefud_scorer and name != LONG:
-                theirs = median(arguments.corefud_scorer / "corefud-scorer.py", *files)
+                theirs = median(
+                    arguments.runs, arguments.corefud_scorer / "corefud-scorer.py", *files
+                )
                 same = "yes" if theirs.output == ours.output else "NO"
                 wall, cpu = theirs.seconds / ours.seconds, theirs.cpu_seconds / ours.cpu_seconds
                 peer = f"{shown(theirs)} | {wall:.1f}× ({cpu:.1f}× in CPU) | {same}"

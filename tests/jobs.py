@@ -39,6 +39,24 @@ _DOCUMENT = conllu("""
     3    .       .    PUNCT  _  _  2  punct  2:punct  _
 """)
 DOCUMENT_LINES = _DOCUMENT.count("\n")
+# All that makes CorefUD hard to read, in one sentence.
+TRAPS = conllu("""
+    # a free comment
+    # newdoc
+    # global.Entity = eid-etype-head-other
+    # speaker = Ece
+    0.1  _       _  PRON  _  _  _  _     2:nsubj  Entity=(e1-person-1)
+    1    10 000  _  NUM   _  _  2  dep   _        Entity=(e2[1/2]--3)|Note=a=b
+    2-3  evdeyim  _  _    _  _  _  _     _        _
+    2    evde    _  NOUN  _  _  0  root  _        Entity=(e3--2(e4--1
+    2.1  _       _  PRON  _  _  _  _     2:obj    Entity=(e1--1)
+    3    yim     _  AUX   _  _  2  cop   _        Entity=e3)
+    3.1  git     _  VERB  _  _  _  _     2:conj   Entity=(e6--1)
+    3.2  _       _  PRON  _  _  _  _     3.1:obj  Entity=(e1--1)
+    4    ikisi   _  PRON  _  _  2  dep   _        Entity=e4)(e2[2/2]--3
+    5    de      _  ADV   _  _  4  dep   _        Bridge=e3<e5:part|Entity=(e5--1)e2[2/2])
+    6    biz     _  PRON  _  _  2  dep   _        Entity=(e7--1)|SplitAnte=e1<e7,e2<e7
+""")
 
 
 def corpus(prefix="d", documents=1):
