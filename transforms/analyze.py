@@ -33,8 +33,14 @@ class Analyze(beam.PTransform):
         stanza_dir: str | None = None,
     ) -> None:
         super().__init__()
-        options = {"analyzer": analyzer, "reanalyze": reanalyze, "language": language}
-        self._work = partial(analyze, model=model, stanza_dir=stanza_dir, **options)
+        self._work = partial(
+            analyze,
+            model=model,
+            stanza_dir=stanza_dir,
+            analyzer=analyzer,
+            reanalyze=reanalyze,
+            language=language,
+        )
 
     def expand(self, chunks: Any) -> Any:
         return map_stage(chunks, partial(timed, "Analyze", self._work), Chunk)

@@ -77,11 +77,11 @@ def cut_source(
     is_ascii_safe = codecs.encode("\n#", options.encoding or "utf-8").endswith(b"\n#")
     if len(files) > 1 or not is_ascii_safe or not hasattr(found.module, "document_starts"):
         contents = [read_whole(each.path) for each in files]
-        stored_sources = getattr(found.module, "stored_sources", lambda data: [])
-        names = sorted({name for data in contents for name in stored_sources(data)})
+        stored_sources = getattr(found.module, "stored_sources", None)
+        names = sorted(set().union(*map(stored_sources, contents))) if stored_sources else []
         piece = Piece(tuple(files), Piece.digest_of(contents), sum(map(len, contents)))
         return [replace(piece, stored=tuple((name, name) for name in names))]
-    pieces = []
+    pieces: list[Piece] = []
     with open_checked(file.path) as stream:
         for piece, data in _Cutter(file, found).pieces(stream):
             if spool and file.path.lower().endswith(".gz") and (pieces or piece.size >= 1 << 20):

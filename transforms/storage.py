@@ -52,7 +52,8 @@ def _reuse_s3_connections() -> None:
     """Beam builds a new S3 client for each call, which takes far longer than the call itself."""
     from apache_beam.io.aws.clients.s3 import boto3_client
 
-    build, last = boto3_client.Client, []
+    build = boto3_client.Client
+    last: list[tuple[Any, Any]] = []
 
     def client(options: Any) -> Any:
         made = next((each for known, each in last if known is options), None) or build(options)
@@ -93,7 +94,7 @@ def list_files(pattern: str) -> dict[str, int]:
                 if found:
                     break
             return dict(sorted(found.items()))
-    paths = []
+    paths: list[str] = []
     for match in [pattern] if os.path.exists(pattern) else glob(pattern, recursive=True):
         if os.path.isdir(match):
             paths += (os.path.join(top, name) for top, _, names in os.walk(match) for name in names)

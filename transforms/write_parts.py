@@ -40,8 +40,10 @@ class WriteParts(beam.PTransform):
         outputs = to.split(",") if isinstance(to, str) else list(to)
         if unknown := set(outputs) - set(OUTPUTS):
             raise UsageError(f"cannot write {sorted(unknown)}; choose from {', '.join(OUTPUTS)}")
-        options = {"outputs": outputs, "splits": splits or {}, "window": window}
-        self._write = partial(_write_and_count, folder=os.fspath(output), **options)
+        folder, splits = os.fspath(output), splits or {}
+        self._write = partial(
+            _write_and_count, folder=folder, outputs=outputs, splits=splits, window=window
+        )
 
     def expand(self, chunks: Any) -> Any:
         return map_stage(chunks, self._write, Receipt)

@@ -67,12 +67,12 @@ def detect_markers(document: Document, language: str = "tr") -> None:
 def sentence_markers(sentence: Sentence, index: int, language: str = "tr") -> list[Marker]:
     """Gives a sentence's markers by word, the possessive first."""
     tags = list(map(_tags_if_any, sentence.upos, sentence.feats))
-    marked = [(word, *tags[word - 1]) for word in compress(count(1), tags)]
-    agreement = _agreement(sentence, {word: tag for word, _, tag in marked if tag})
+    marked = list(compress(enumerate(tags, 1), tags))
+    agreement = _agreement(sentence, {word: tag for word, (_, tag) in marked if tag})
     subjects = set(compress(sentence.heads, map(_is_subject, sentence.deprels)))
     inferred = _inferred(sentence, agreement, subjects) if language == "tr" else {}
     markers = []
-    for word, tag, _ in marked:
+    for word, (tag, _) in marked:
         if tag:
             status = _possessor_status(sentence, word, tag)
             span = _span(sentence, word, "PossSpan")
@@ -98,7 +98,7 @@ def _span(sentence: Sentence, word: int, key: str) -> tuple[int, int] | None:
 
 def _agreement(sentence: Sentence, found: dict[int, str]) -> dict[int, str]:
     """Keeps, of the words whose features show agreement, those that carry the marker."""
-    token_start = {}
+    token_start: dict[int, int] = {}
     for token in sentence.multiwords:
         if not found.keys().isdisjoint(words := range(token.first, token.last + 1)):
             token_start |= dict.fromkeys(words, token.first)
