@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from schemas.sentence import format_pairs
 from transforms.morphology.readings import Reading
-from transforms.morphology.spelling import fold, lower, offset_in_form
+from transforms.morphology.spelling import composed, fold, lower, offset_in_form
 
 _NOMINALS = ("NOUN", "PROPN", "PRON")
 _COPULA_FEATURES = ("VerbForm", "Mood", "Tense", "Evident")
@@ -118,7 +118,7 @@ def _lemma(form: str, reading: Reading, upos: str) -> str:
         return form
     if form.startswith(lemma):
         return lemma.strip() or form
-    spelled = unicodedata.normalize("NFC", form) if upos == "PROPN" else lower(form)
+    spelled = composed(form) if upos == "PROPN" else lower(form)
     # The form has the capitals and circumflexes, as far as the stem is unchanged.
     for kept in (len(lemma), len(lemma) - 1):
         if fold(spelled[:kept]) == lemma[:kept]:

@@ -5,6 +5,7 @@ import unicodedata
 VOWELS = "aeıioöuü"
 VOICELESS = "çfhkpsştx"
 
+_MAX_COMPOSED = 1000
 _APOSTROPHES = str.maketrans(dict.fromkeys('’ʼ´`"”', "'"))
 
 
@@ -13,9 +14,14 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def composed(text: str) -> str:
+    """Returns NFC, unless the text is too long for a word: ordering accents takes square time."""
+    return text if len(text) > _MAX_COMPOSED else unicodedata.normalize("NFC", text)
+
+
 def lower(text: str) -> str:
     """Returns composed small letters by Turkish rules, with one kind of apostrophe."""
-    small = unicodedata.normalize("NFC", text).replace("I", "ı").replace("İ", "i").lower()
+    small = composed(text).replace("I", "ı").replace("İ", "i").lower()
     return small.replace("ʼ", "'") if small.isalpha() else small.translate(_APOSTROPHES)
 
 
@@ -26,7 +32,7 @@ def fold(text: str) -> str:
 
 def offset_in_form(form: str, folded_offset: int) -> int:
     """Maps an offset in `fold(form)` to the form, which is longer if letters are decomposed."""
-    if unicodedata.is_normalized("NFC", form):
+    if composed(form) == form:
         return folded_offset
     offset = len(form)
     for _ in range(len(fold(form)) - folded_offset):

@@ -63,6 +63,13 @@ def test_decomposed_letters_are_kept_and_read_as_composed():
     assert shown(decomposed) == [unicodedata.normalize("NFD", each) for each in shown(composed)]
 
 
+def test_a_token_of_any_length_is_kept():
+    token = "a" + "\u0307\u0327" * 100_000
+    document = analyzed(f"Bu {token} kitabımı okudum.")
+    assert document.sentences[0].forms[1] == token
+    assert shown(document)[-2:] == ["P1sg dropped ım", "A1sg dropped m"]
+
+
 def test_columns():
     document = analyzed("Dün Sevda'nın kitabını okudum 👍 www.ornek.example")
     (sentence,) = document.sentences
