@@ -28,7 +28,7 @@ def feature_tables(documents: list[Document], window: int) -> dict[str, pa.Table
         "mention": _numbers(places),
     }
     profiles = columns_of([p for each in documents for p in profile_mentions(each, each.mentions)])
-    values = profiles | {
+    values: dict[str, Sequence] = profiles | {
         "entity": [each.entity for each in mentions],
         "start": [each.words[0] if each.words else None for each in mentions],
         "end": [each.words[-1] if each.words else None for each in mentions],

@@ -1,4 +1,4 @@
-"""The facts of a mention that CorefUD has no field for, kept as `key:value` in its `other` field."""
+"""The facts of a mention that CorefUD has no field for, kept as `key:value` in `other`."""
 
 import re
 from urllib.parse import unquote

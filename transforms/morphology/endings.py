@@ -78,7 +78,7 @@ def _paths(state: str, letters: str, sound: Sound) -> list[_Path]:
         return list(_silent_exits(state))
     paths = []
     steps = _steps(state, sound)
-    for step in steps.get(letters[:2]) or steps.get(letters[0], ()):
+    for step in steps.get(letters[:2]) or steps.get(letters[0]) or ():
         if not letters.startswith(step.letters):
             continue
         rest = letters[len(step.letters) :]
@@ -132,7 +132,8 @@ def _spellings(pattern: str, sound: Sound) -> Iterator[tuple[str, bool | None]]:
         pattern = (pattern[1] if (pattern[1] in "AI") != after_vowel else "") + pattern[3:]
     letters = ""
     for symbol in pattern.lstrip("^"):
-        vowel, last = sound_of(letters, sound)
+        so_far = sound_of(letters, sound)
+        vowel, last = so_far[0], so_far[1]
         choices = {
             "A": "a" if vowel in "ıu" else "e",
             "I": vowel,

@@ -4,6 +4,8 @@ A ranker encodes every mention, and then scores a block of mentions against thei
 gives log chances by pass, mention and candidate; the last column is "no antecedent".
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -190,7 +192,9 @@ class Ensemble(nn.Module):
 
     def __init__(self, detectors: list[Detector], rankers: list[nn.Module]) -> None:
         super().__init__()
-        self.detectors, self.rankers = nn.ModuleList(detectors), nn.ModuleList(rankers)
+        # To a type checker, a ModuleList's members have no methods but `forward`.
+        members: list[Any] = [nn.ModuleList(detectors), nn.ModuleList(rankers)]
+        self.detectors, self.rankers = members
 
     @torch.jit.export
     def detect(

@@ -56,7 +56,7 @@ def selected_reading(label: Label, readings: list[Reading]) -> Reading:
 
 
 class _Choice(NamedTuple):
-    count: int
+    times: int
     readings: list[tuple[Stem, Inflection]]
     matches: list[bool]
 
@@ -98,7 +98,7 @@ def _lexicon(choices: dict[Observation, _Choice], stems: dict[Observation, Stem]
             uses[f"{lemma}-" if upos == "VERB" else lemma][upos] += _EVERYDAY_USES
     for seen, stem in stems.items():
         upos = "VERB" if stem.kind == "verb" else seen.label.upos.replace("VERB", "NOUN")
-        uses[stem.key][upos] += choices[seen].count
+        uses[stem.key][upos] += choices[seen].times
     return {key: (tags.total(), tags.most_common(1)[0][0]) for key, tags in sorted(uses.items())}
 
 
@@ -117,7 +117,7 @@ def _fit(
     sizes = [len(choice.readings) for choice in choices.values()]
     starts = np.cumsum([0, *sizes[:-1]])
     # Frequent words would otherwise drown out the rare ones, which are the hard ones.
-    importance = np.sqrt([choice.count for choice in choices.values()])
+    importance = np.sqrt([choice.times for choice in choices.values()])
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = matrix @ weights

@@ -111,7 +111,7 @@ class Fitter:
         optimizer = torch.optim.AdamW(
             network.parameters(), _LEARNING_RATE, weight_decay=_WEIGHT_DECAY, fused=True
         )
-        parts = {"network": network, "average": average, "optimizer": optimizer}
+        parts: dict[str, Any] = {"network": network, "average": average, "optimizer": optimizer}
         state = self.checkpoint.networks.get(name, {"epoch": 0, "best_epoch": 0, "done": False})
         for key in parts.keys() & state.keys():
             parts[key].load_state_dict(state[key])
