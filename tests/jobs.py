@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -78,6 +79,8 @@ def convert(source, output, *flags):
 def start(source, output, *flags, python=sys.executable, **options):
     arguments = ["--input", source, "--output", output, *flags]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": ROOT}
+    # A test run in a shell's background would pass on that Ctrl-C is ignored.
+    options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     return subprocess.Popen([python, "-m", "pipelines.convert", *arguments], **pipes | options)
 
 

@@ -128,6 +128,7 @@ class _Cutter:
         self.held = bytearray()
         self.starts: list[int] = []  # of documents in `held`, but for one at its very start
         self.next = Piece((file,), "", 0, start=0)
+        self.context = b""
 
     def pieces(self, stream: IO[bytes]) -> Iterator[tuple[Piece, bytes]]:
         last_key = None
@@ -139,7 +140,7 @@ class _Cutter:
                 may_cut = not cuttable or bool(cuttable.match(block))
             offset = len(self.held)
             self.held += block
-            for start, key in self.module.document_starts(block) if may_cut else ():
+            for start, key in self._starts_in(block) if may_cut else ():
                 if (key is None or key != last_key) and self.starts[-1:] != [offset + start]:
                     # What precedes the first start is a document only if it has rows.
                     if not is_first or _has_rows(self.held[: offset + start]) or self.next.part:
@@ -148,6 +149,12 @@ class _Cutter:
                 last_key = key
             yield from self._full_pieces()
         yield self._take(len(self.held))
+
+    def _starts_in(self, block: bytes) -> list[tuple[int, bytes | None]]:
+        before, data = len(self.context), self.context + block
+        if hasattr(self.module, "context_after"):
+            self.context = self.module.context_after(data)
+        return [(at - before, key) for at, key in self.module.document_starts(data) if at >= before]
 
     def _full_pieces(self) -> Iterator[tuple[Piece, bytes]]:
         while self.starts and (self.next.part or self.starts[-1] >= self.target):

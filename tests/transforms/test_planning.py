@@ -3,6 +3,7 @@ import gzip
 import pytest
 from jobs import corpus, put
 
+import prodrop
 from transforms.inputs import ReadOptions, find_inputs
 from transforms.planning import plan_chunks
 
@@ -39,6 +40,20 @@ def test_a_large_file_is_cut_between_documents_and_appending_keeps_the_early_pie
         assert data[piece.start :].startswith(f"# newdoc id = d{piece.first_number}\n".encode())
         assert piece.first_line == data.count(b"\n", 0, piece.start) + 1
     assert [piece.digest for piece in short[:-1]] == [p.digest for p in long[: len(short) - 1]]
+
+
+@pytest.mark.parametrize("is_framed", [False, True])
+def test_where_blocks_end_does_not_change_the_documents(tmp_path, monkeypatch, is_framed):
+    row = "1\tGeldi\tgel\tVerb\tVerb\tPast|A3sg\t0\tPREDICATE\t(1{A3sg})\n\n"
+    text = "".join(f"#sntNo: a_{number}\n{row}" for number in range(1, 30))
+    text = f"#begin document (a)\n{text}#end document\n" if is_framed else text
+    put(tmp_path / "a.itcc", text * 40)
+    for size in (100, 700, 10_000):
+        monkeypatch.setattr("transforms.storage.BLOCK_BYTES", size)
+        documents = prodrop.read(tmp_path / "a.itcc")
+        assert [(each.number, each.word_count) for each in documents] == [
+            (n, 29) for n in range(40)
+        ]
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,10 @@ from schemas.document import Document, Mention
 from transforms.formats.brackets import entity_numbers
 from transforms.formats.conll_frames import framed, name_and_part
 from transforms.formats.itcc_columns import Columns, overt_cells, with_cells
-from transforms.formats.itcc_reader import CLONE, document_starts, read
+from transforms.formats.itcc_reader import CLONE, context_after, document_starts, read
 from transforms.morphology.zero_tags import kind_of
 
-__all__ = ["document_starts", "read", "write", "write_pair"]
+__all__ = ["context_after", "document_starts", "read", "write", "write_pair"]
 
 # A copy: its owner or 0, its tag, and the zeros on it. One empty node may be in several entities.
 _Clone = tuple[int, str, list[Mention]]

@@ -18,9 +18,9 @@ from collections.abc import Mapping
 from schemas.document import Document, Mention
 from transforms.formats.brackets import entity_numbers
 from transforms.formats.itcc_columns import Columns, overt_cells, with_cells
-from transforms.formats.itcc_reader import document_starts, read
+from transforms.formats.itcc_reader import context_after, document_starts, read
 
-__all__ = ["COREFERENCE", "document_starts", "read", "write"]
+__all__ = ["COREFERENCE", "context_after", "document_starts", "read", "write"]
 
 COREFERENCE = re.compile(rb"[\t|)]\(e?\d")
 

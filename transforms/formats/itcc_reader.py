@@ -52,6 +52,12 @@ def document_starts(block: bytes) -> Iterator[tuple[int, bytes | None]]:
             last_name, last_number = name, number
 
 
+def context_after(block: bytes) -> bytes:
+    """Gives the last frame line and the last label, which decide what the next label means."""
+    last = {bool(header[1]): header for header in _HEADERS.finditer(block)}
+    return b"".join(each[0] + b"\n" for each in sorted(last.values(), key=re.Match.start))
+
+
 @dataclass
 class _Block:
     """The rows of one sentence."""

@@ -10,6 +10,7 @@ A format is a module of this package, imported when first used. It may define:
   has no opening where `part` is above 0, and no closing where `continues`.
 - `document_starts(block) -> Iterator[(offset, key)]`, so that a large file can be cut. `block` is
   whole lines. A document starts at each offset whose key is None or differs from the one before.
+- `context_after(block) -> bytes`: lines that `document_starts` must see before the next block.
 - `CUTTABLE`, a bytes pattern: only a file that starts with a match is cut.
 - `COREFERENCE`, a bytes pattern: a very long document with no match may be cut at blank lines.
 - `PREAMBLE`, a bytes pattern for a line that holds for the documents after it.
