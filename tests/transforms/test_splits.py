@@ -15,6 +15,8 @@ from transforms.splits import parse_splits, split_of
         "\ufeffdoc_id,split\r\nmasal 1,Train\r\nhaber,dev\r\n,\r\n",
         'sep=;\n"masal 1";"train"\n"haber";"dev"\n',
         "Our splits\nid\tsplit\nmasal 1\ttrain\nhaber\tdev\n",
+        "Our splits\nmasal 1\ttrain\nhaber\tdev\n",
+        'Split,note,ID\ntrain,"long, hard",masal\xa01\ndev,,haber\n',
     ],
 )
 def test_reads_a_file_however_it_was_saved(text):
@@ -27,6 +29,7 @@ def test_reads_a_file_however_it_was_saved(text):
         ("a train\nb\n", "s.txt:2: expected a document id and a split"),
         ("a train\na dev\n", "s.txt:2: a is in both train and dev"),
         ("a ../up\n", "s.txt:1: expected"),
+        ("a,train,checked\n", "s.txt:1: .* need a header"),
         ("\n", "names no document"),
     ],
 )
