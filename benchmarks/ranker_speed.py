@@ -1,43 +1,26 @@
-"""Raw text to chains as one document of growing length: a whole process each, in CPU seconds."""
+"""Raw text to chains as one document of growing length, a whole process each."""
 
-import argparse
-import os
-import subprocess
-import sys
 import tempfile
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 
-import prodrop
-from benchmarks import ranker_common as common
-
-
-def measure(source: Path, output: Path) -> tuple[float, float]:
-    """Gives the CPU seconds and the peak megabytes of one conversion."""
-    flags = ["--input", source, "--output", output, "--resolve", "all", "--to", "corefud"]
-    command = [sys.executable, "-m", "pipelines.convert", *map(str, flags)]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        raise SystemExit("convert failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+from benchmarks import jobs
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--words", type=int, nargs="+", default=[100, 50_000, 200_000])
+    parser = jobs.new_parser(__doc__)
+    parser.add_argument("--sentences", type=int, nargs="+", default=[10, 5_000, 10_000, 20_000])
     arguments = parser.parse_args()
-    sentences = [s for each in prodrop.read(common.CORPUS / "train") for s in each.sentences]
-    common.print_header("words", "CPU seconds", "words/s", "peak MB")
-    for size in arguments.words:
-        lines, words, supply = [], 0, cycle(sentences)
-        while words < size:
-            sentence = next(supply)
-            lines.append(("\n\n" if "# newpar" in sentence.comments else " ") + sentence.text)
-            words += len(sentence)
+    sentences = jobs.turkish_sentences(arguments.corpora)
+    print("| words | seconds | words/s | peak MB |\n|---|---|---|---|")
+    for count in arguments.sentences:
         with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "long.txt").write_text("".join(lines), encoding="utf-8")
-            seconds, peak = measure(Path(folder, "long.txt"), Path(folder, "out"))
-        common.print_row(f"{words:,}", seconds, f"{words / seconds:,.0f}", f"{peak:,.0f}")
+            source, out = Path(folder, "long.txt"), Path(folder, "out")
+            source.write_text(" ".join(islice(cycle(sentences), count)), encoding="utf-8")
+            run = jobs.fresh_run(source, out, "--resolve", "all", "--to", "corefud")
+            words = jobs.words_in(out)
+        costs = f"{run.seconds:.1f} | {words / run.seconds:,.0f} | {run.megabytes:,.0f}"
+        print(f"| {words:,} | {costs} |", flush=True)
 
 
 if __name__ == "__main__":
