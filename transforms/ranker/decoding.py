@@ -1,6 +1,7 @@
 """Turns the ranker's chances into entities. Two given chains never become one."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -32,11 +33,17 @@ def best_choices(candidates: np.ndarray, chances: np.ndarray) -> Choices:
 
 
 def decode(
-    choices: Choices, chains: list[int], certainty: list[float], settings: Decoding, by_entity: bool
+    choices: Choices,
+    chains: list[int],
+    certainty: list[float],
+    settings: Decoding,
+    by_entity: bool,
+    rivals: Mapping[int, list[int]],
 ) -> Links:
     """Links each mention in turn. `chains` numbers the given entities from 1; 0 is none.
 
     With `by_entity`, the chances of an entity's mentions add up; else the best antecedent wins.
+    A mention is never linked to the entity of one of its `rivals`.
     """
     entities: list[int] = []
     confidences: list[float] = []
@@ -50,6 +57,9 @@ def decode(
             if candidate >= 0 and chance and not (chain and entities[candidate] in chain_of_entity):
                 before = totals.get(entities[candidate], 0.0)
                 totals[entities[candidate]] = before + chance if by_entity else max(before, chance)
+        for rival in rivals.get(row, ()):
+            if rival < row:
+                totals.pop(entities[rival], None)
         best = max(totals, key=totals.__getitem__, default=row)
         if chain in entity_of_chain:
             entity, confidence = entity_of_chain[chain], 1.0
@@ -67,7 +77,7 @@ def decode(
             if total > settings.join and other != entity
         ]
     links = Links(entities, confidences)
-    _join_singletons(links, runners_up, chain_of_entity, certainty, settings.join)
+    _join_singletons(links, runners_up, chain_of_entity, certainty, settings.join, rivals)
     return links
 
 
@@ -77,6 +87,7 @@ def _join_singletons(
     chain_of_entity: dict[int, int],
     certainty: list[float],
     threshold: float,
+    rivals: Mapping[int, list[int]],
 ) -> None:
     """Where a corpus has no singletons, a mention that is alone has most likely lost its link."""
     entities, confidences = links
@@ -84,8 +95,10 @@ def _join_singletons(
     for chance, *ends in sorted(runners_up, reverse=True):
         for alone, other in (ends, ends[::-1]):
             source, target = entities[alone], entities[other]
-            are_both_given = source in chain_of_entity and target in chain_of_entity
-            if sizes[source] == 1 and not are_both_given and chance * certainty[alone] > threshold:
+            is_barred = (source in chain_of_entity and target in chain_of_entity) or any(
+                entities[rival] == target for rival in rivals.get(alone, ())
+            )
+            if sizes[source] == 1 and not is_barred and chance * certainty[alone] > threshold:
                 if source in chain_of_entity:
                     chain_of_entity[target] = chain_of_entity[source]
                 entities[alone], confidences[alone] = target, chance

@@ -60,7 +60,8 @@ class Reader(nn.Module):
         self.embedding = word_embedding(vector_width, width)
         self.context = nn.LSTM(width, width // 2, bidirectional=True)
         self.dropout = nn.Dropout(dropout)
-        self.word_dropout = 0.2 if vector_width else 0.5
+        # Hashed n-grams would soon learn a small corpus by heart.
+        self.word_dropout = 0.2 if vector_width else 0.85
         self.width = 2 * width
 
     def forward(self, codes: Tensor, embedded: Tensor) -> Tensor:

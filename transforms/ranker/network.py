@@ -1,7 +1,9 @@
 """The rankers, and the module that holds them with the detectors. All compile to TorchScript.
 
 A ranker encodes every mention, and then scores a block of mentions against their candidates. It
-gives log chances by pass, mention and candidate; the last column is "no antecedent".
+gives log chances by pass, mention and candidate; the last column is "no antecedent". Beside them
+it gives log odds that each pair shares an entity, or -1e4 for a pair that it did not judge. Only
+training uses these: they teach it from every pair, and not just from the winner.
 """
 
 from typing import Any
@@ -44,7 +46,7 @@ class EntityRanker(nn.Module):
         known: list[int],
         pair_features: int,
         dropout: float,
-        width: int = 64,
+        width: int = 96,
         shortlist: int = 12,
     ) -> None:
         super().__init__()
@@ -66,6 +68,7 @@ class EntityRanker(nn.Module):
         self.sizes = nn.Linear(4, width)
         self.entity_score = nn.Sequential(nn.Linear(width, 32), nn.ReLU(), nn.Linear(32, 1))
         self.none = nn.Linear(width, 3)
+        self.alike = nn.Linear(width, 1)
 
     @torch.jit.export
     def encode(self, codes: Tensor, embedded: Tensor, features: Tensor, places: Tensor) -> Tensor:
@@ -73,7 +76,9 @@ class EntityRanker(nn.Module):
         states = _rows(self.reader(codes, embedded), torch.stack([first, head, governor], dim=1))
         return self.mention(self.features(features) + self.words(states.flatten(1)))
 
-    def forward(self, mentions: Tensor, first: int, candidates: Tensor, pairs: Tensor) -> Tensor:
+    def forward(
+        self, mentions: Tensor, first: int, candidates: Tensor, pairs: Tensor
+    ) -> tuple[Tensor, Tensor]:
         size, exists = candidates.size(0), candidates >= 0
         own = self.dropout(mentions[first : first + size])
         needed, slots = torch.unique(candidates.clamp(min=0), return_inverse=True)
@@ -95,17 +100,19 @@ class EntityRanker(nn.Module):
         hidden = torch.addcmul(shift, hidden, gate).relu()
         scores = self.pair_score(hidden).squeeze(2) + linear.gather(1, best) / 2
         paired = _log_chances(scores, kept, none[:, 1:2])
+        odds = [self.alike(hidden)]
 
         entities = self._entities(own, first, candidates, best, pairs, paired.detach())
         hidden = torch.addcmul(entity_shift, self.entity(hidden) + entities, gate).relu()
         scores = self.entity_score(hidden).squeeze(2) + scores / 2
         final = _log_chances(scores, kept, none[:, 2:])
+        odds.append(self.alike(hidden))
 
         columns = nn.functional.pad(best, (0, 1), value=float(candidates.size(1)))
         blank = torch.full_like(rough, -1e4)
-        return torch.stack(
-            [rough, blank.scatter(1, columns, paired), blank.scatter(1, columns, final)]
-        )
+        passes = [rough, blank.scatter(1, columns, paired), blank.scatter(1, columns, final)]
+        judged = [blank.scatter(1, best, o.squeeze(2).masked_fill(~kept, -1e4)) for o in odds]
+        return torch.stack(passes), torch.stack(judged)
 
     def _entities(
         self,
@@ -177,14 +184,17 @@ class PaperRanker(nn.Module):
             mentions = mentions + self.one_hot(torch.cat([features, codes[head]], dim=1))
         return mentions
 
-    def forward(self, mentions: Tensor, first: int, candidates: Tensor, pairs: Tensor) -> Tensor:
+    def forward(
+        self, mentions: Tensor, first: int, candidates: Tensor, pairs: Tensor
+    ) -> tuple[Tensor, Tensor]:
         anaphor, _, one = mentions[first : first + candidates.size(0)].unsqueeze(1).chunk(3, dim=2)
         _, antecedent, other = _rows(mentions, candidates.clamp(min=0)).chunk(3, dim=2)
         hidden = anaphor + antecedent + self.product(one * other)
         if self.uses_features:
             hidden = hidden + self.pair(pairs)
         scores = self.layers(hidden).squeeze(2)
-        return _log_chances(scores, candidates >= 0, torch.zeros_like(scores[:, :1])).unsqueeze(0)
+        passes = _log_chances(scores, candidates >= 0, torch.zeros_like(scores[:, :1])).unsqueeze(0)
+        return passes, torch.full_like(passes, -1e4)
 
 
 class Ensemble(nn.Module):
@@ -227,7 +237,6 @@ class Ensemble(nn.Module):
         pairs = pairs.float()
         chances = []
         for index, ranker in enumerate(self.rankers):
-            chances.append(
-                ranker(mentions[index], first, candidates, pairs)[-1].clamp(min=-30).exp()
-            )
+            passes, _ = ranker(mentions[index], first, candidates, pairs)
+            chances.append(passes[-1].clamp(min=-30).exp())
         return torch.stack(chances).mean(0)

@@ -7,6 +7,7 @@ from itertools import count
 
 from schemas.document import Document, Mention
 from schemas.sentence import NodeId, Sentence
+from transforms.features.cues import AGREEMENT, NAME, NOMINAL, POSSESSIVE, Arrays
 from transforms.features.speech import QUOTED
 from transforms.ranker.card import Card, Decoding
 from transforms.ranker.decoding import Choices, decode
@@ -22,7 +23,8 @@ def resolved_mentions(
     """Gives the mentions that a document has once it is resolved, and changes nothing."""
     arrays = problem.cues.arrays
     chains, certainty = arrays["chain"].tolist(), arrays["certainty"].tolist()
-    entities, confidences = decode(choices, chains, certainty, settings, not card.is_paper)
+    rivals = {} if card.is_paper else _rivals(arrays)
+    entities, confidences = decode(choices, chains, certainty, settings, not card.is_paper, rivals)
     entities = _with_speakers(document, problem, entities)
     groups: dict[int, _Members] = {}
     for place, row in sorted((place, row) for row, place in enumerate(problem.cues.order)):
@@ -33,6 +35,18 @@ def resolved_mentions(
     for group in groups.values():
         placed |= _entity(group, problem.mode, names)
     return [placed[place] for place in sorted(placed)]
+
+
+def _rivals(arrays: Arrays) -> dict[int, list[int]]:
+    """Pairs each possessor with what it owns: `annem` is not its own "my", but `kendim` is."""
+    kinds, words = arrays["kind"].tolist(), arrays["word"].tolist()
+    possessors = {words[row]: row for row, kind in enumerate(kinds) if kind == POSSESSIVE}
+    rivals: dict[int, list[int]] = {}
+    for row, (kind, word) in enumerate(zip(kinds, words, strict=True)):
+        if kind in (NAME, NOMINAL, AGREEMENT) and word in possessors:
+            rivals.setdefault(row, []).append(possessors[word])
+            rivals.setdefault(possessors[word], []).append(row)
+    return rivals
 
 
 def _is_kept(mention: Mention, mode: str) -> bool:

@@ -19,21 +19,30 @@ def choices(*rows):
 def test_an_entitys_mentions_add_up_but_not_for_the_papers_ranker():
     chances = choices([], [0.9], [0, 0], [0.3, 0.3, 0.4])
     plain = ([0] * 4, [1] * 4, Decoding())
-    assert decode(chances, *plain, by_entity=True) == ([0, 0, 2, 0], [1, 0.9, 1, 0.6])
-    assert decode(chances, *plain, by_entity=False).entities == [0, 0, 2, 2]
+    assert decode(chances, *plain, by_entity=True, rivals={}) == ([0, 0, 2, 0], [1, 0.9, 1, 0.6])
+    assert decode(chances, *plain, by_entity=False, rivals={}).entities == [0, 0, 2, 2]
 
 
 def test_a_sure_mention_that_is_left_alone_joins_its_likeliest_entity():
     chances = choices([], [0.9], [0.3, 0], [0.3, 0, 0])
-    links = decode(chances, [0] * 4, [1, 1, 1, 0.4], Decoding(join=0.2), by_entity=True)
+    links = decode(chances, [0] * 4, [1, 1, 1, 0.4], Decoding(join=0.2), by_entity=True, rivals={})
     assert links.entities == [0, 0, 0, 3]
+
+
+def test_a_word_and_its_own_possessor_stay_apart():
+    chances = choices([], [0.1], [0.3, 0.6])
+    plain = ([0] * 3, [1] * 3, Decoding(join=0.2), True)
+    assert decode(chances, *plain, rivals={}).entities == [1, 1, 1]
+    assert decode(chances, *plain, rivals={1: [2], 2: [1]}).entities == [0, 1, 0]
 
 
 @given(st.lists(st.integers(0, 3), min_size=1, max_size=12), st.integers(0, 1000))
 def test_given_chains_are_never_joined_or_divided(chains, seed):
     chance = np.random.default_rng(seed)
     rows = [chance.dirichlet([0.3] * (size + 1))[:-1] for size in range(len(chains))]
-    links = decode(choices(*rows), chains, [1] * len(chains), Decoding(join=0.01), by_entity=True)
+    links = decode(
+        choices(*rows), chains, [1] * len(chains), Decoding(join=0.01), by_entity=True, rivals={}
+    )
     pairs = {(chain, entity) for chain, entity in zip(chains, links.entities, strict=True) if chain}
     assert len(pairs) == len({chain for chain, _ in pairs}) == len({entity for _, entity in pairs})
 

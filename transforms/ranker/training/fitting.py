@@ -14,8 +14,9 @@ from torch import Tensor, nn
 
 from transforms.ranker.training.examples import DetectorExample, RankerExample, Spool
 
-_LEARNING_RATE = 3e-3
-_WEIGHT_DECAY = 0.05
+_LEARNING_RATE = 1.5e-3
+_WEIGHT_DECAY = 0.15
+_PAIR_LOSS_WEIGHT = 0.15
 _AVERAGED_EPOCHS = 2  # What is kept is a running average of the weights over about this long.
 _PATIENCE = 4
 
@@ -53,10 +54,13 @@ def ranker_loss(ranker: Any, example: RankerExample) -> Tensor:
     for packed in example.blocks:
         first, context, candidates, pairs = packed.unpacked()
         rows, features, right = _on(device, candidates, pairs, packed.right)
-        chances = ranker(mentions, first, rows, features.float())
+        chances, odds = ranker(mentions, first, rows, features.float())
         reached = right & (chances > -1e3)
         found = (chances.clamp(min=-60).exp() * reached).sum(2)[:, context:]
-        losses.append(-found[found > 0].log().sum())
+        mistakes = nn.functional.softplus(torch.where(right, -odds, odds)) * (odds > -1e3)
+        losses.append(
+            _PAIR_LOSS_WEIGHT * mistakes[:, context:].sum() - found[found > 0].log().sum()
+        )
     return torch.stack(losses).sum() / 200
 
 

@@ -26,7 +26,8 @@ from transforms.ranker.training import examples, tuning, variants
 from transforms.ranker.training.examples import DevCase, Spool
 from transforms.ranker.training.fitting import Checkpoint, Epoch, Fitter, detector_loss, ranker_loss
 
-_DROPOUT = 0.25
+_DROPOUT = 0.2
+_DEV_FORMS = 2
 _READER_WIDTH = 64
 _RAREST_FEATURE = 3
 _MOST_FEATURES = 30_000
@@ -90,7 +91,8 @@ class _Run:
                 documents_with_morphology=document.has_morphology,
             )
             for passage in variants.passages(document) if name == "train" else [document]:
-                keyed.append((document.key, [self._add(f, split) for f in self._forms(passage)]))
+                forms = self._forms(passage)[: None if name == "train" else _DEV_FORMS]
+                keyed.append((document.key, [self._add(form, split) for form in forms]))
         # How documents were packed into shards must not affect the result.
         split.groups = [group for _, group in sorted(keyed)]
         if not split.groups:
@@ -100,7 +102,11 @@ class _Run:
             )
 
     def _forms(self, gold: Document) -> list[Document]:
-        return [gold] if self.card.is_paper else [gold, variants.bare(gold, self.card.language)]
+        if self.card.is_paper:
+            return [gold]
+        bare = variants.bare(gold, self.card.language)
+        cut = [variants.excerpt(*each) for each in ((bare, 0.5), (gold, 0.35), (bare, 0.2))]
+        return [gold, cut[0], bare, *cut[1:]]
 
     def _add(self, gold: Document, split: _Split) -> int:
         text = read_text(gold, self.embedder)
@@ -195,7 +201,7 @@ class _Run:
     ) -> nn.Module:
         of_mentions = _known(spool[at].features for group in groups for at in sorted(set(group)))
         pair_features, width = spool[0].blocks[0].features, self.embedder.width
-        # One form of each dev document, by turns in each mode that the ranker learns.
+        # Each form of a dev document is watched in one of the modes that the ranker learns.
         modes = TRAINED_MODES[:1] if self.card.is_paper else TRAINED_MODES[:2]
         watched = [case for case in dev if case.problem.mode in modes]
         watched = [case for at, case in enumerate(watched) if len(modes) == 1 or at % 4 in (1, 2)]

@@ -38,22 +38,32 @@ def passages(document: Document) -> Iterator[Document]:
     before = [0, *accumulate(map(len, document.sentences))][:-1]
     homes = [words * count // total for words in before]
     for home in sorted(set(homes)):
-        start, size = homes.index(home), homes.count(home)
-        kept = range(start, start + size)
-        yield replace(
-            document,
-            sentences=document.sentences[start : start + size],
-            mentions=[
-                replace(m, sentence=m.sentence - start)
-                for m in document.mentions
-                if m.sentence in kept
-            ],
-            markers=[
-                m._replace(sentence=m.sentence - start)
-                for m in document.markers
-                if m.sentence in kept
-            ],
-        )
+        start = homes.index(home)
+        yield _cut(document, range(start, start + homes.count(home)))
+
+
+def excerpt(document: Document, skipped: float) -> Document:
+    """Leaves out a share of the opening, so that a chain may start with a pronoun."""
+    count = len(document.sentences)
+    rest = _cut(document, range(int(count * skipped), count))
+    return rest if rest.mentions else document
+
+
+def _cut(document: Document, kept: range) -> Document:
+    return replace(
+        document,
+        sentences=document.sentences[kept.start : kept.stop],
+        mentions=[
+            replace(m, sentence=m.sentence - kept.start)
+            for m in document.mentions
+            if m.sentence in kept
+        ],
+        markers=[
+            m._replace(sentence=m.sentence - kept.start)
+            for m in document.markers
+            if m.sentence in kept
+        ],
+    )
 
 
 def bare(document: Document, language: str) -> Document:
