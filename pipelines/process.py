@@ -1,5 +1,6 @@
 """Settings of a process that is ours alone, which a library must not make for its caller."""
 
+import ctypes
 import gc
 import importlib
 import os
@@ -12,7 +13,12 @@ from types import ModuleType
 from typing import NoReturn, cast
 
 # Beam imports these where they are installed, which takes as long as all the rest of it.
-_FOR_THE_CLOUD = ("boto3", "google.api_core", "google.auth", "google.cloud", "pandas", "pymongo")
+_FOR_THE_CLOUD = (
+    *("apitools", "boto3", "google.api_core", "google.auth", "google.cloud"),
+    *("oauth2client", "pandas", "pymongo"),
+)
+# glibc's M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, in megabytes.
+_MALLOC_SETTINGS = {-1: 256, -2: 64, -3: 32}
 # Set where a job is sure to use only local files and the local runner. Workers inherit it.
 _LOCAL_JOB = "PRODROP_LOCAL_JOB"
 
@@ -31,6 +37,10 @@ def import_beam() -> None:
 def favour_throughput() -> None:
     # Documents hold no cycles, and at the default thresholds a third of a run is collection.
     gc.set_threshold(500_000, 20, 100)
+    # By default each large array is fetched from the system anew, a page fault at a time.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        for setting, megabytes in _MALLOC_SETTINGS.items():
+            mallopt(setting, megabytes << 20)
     # One thread a worker: more only contend, and may change the last bits of a sum.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(name, "1")
