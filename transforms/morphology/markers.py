@@ -10,7 +10,6 @@ MISC, as `PossSpan=4-5` and `AgrSpan=5-8`, the end exclusive.
 
 import re
 from functools import lru_cache
-from itertools import compress, count
 from operator import attrgetter
 
 from schemas.document import Document, Marker, MarkerStatus
@@ -42,17 +41,6 @@ def shown_tags(upos: str, feats: str) -> tuple[str | None, str | None]:
     return (possessor and f"P{possessor}", f"A{person}" if person and agrees else None)
 
 
-# Both are mapped over every word, where a cache hit is cheaper than any line of Python.
-@lru_cache(maxsize=1 << 14)
-def _tags_if_any(upos: str, feats: str) -> tuple[str | None, ...]:
-    return tags if any(tags := shown_tags(upos, feats)) else ()
-
-
-@lru_cache(maxsize=1 << 10)
-def _is_subject(relation: str) -> bool:
-    return "subj" in relation
-
-
 def detect_markers(document: Document, language: str = "tr") -> None:
     """Sets `document.markers`, and gives each zero that lacks one its tag."""
     document.markers = [
@@ -66,10 +54,14 @@ def detect_markers(document: Document, language: str = "tr") -> None:
 
 def sentence_markers(sentence: Sentence, index: int, language: str = "tr") -> list[Marker]:
     """Gives a sentence's markers by word, the possessive first."""
-    tags = list(map(_tags_if_any, sentence.upos, sentence.feats))
-    marked = list(compress(enumerate(tags, 1), tags))
+    marked = [
+        (word, shown_tags(sentence.upos[word - 1], feats))
+        for word, feats in enumerate(sentence.feats, 1)
+        if "Person" in feats
+    ]
     agreement = _agreement(sentence, {word: tag for word, (_, tag) in marked if tag})
-    subjects = set(compress(sentence.heads, map(_is_subject, sentence.deprels)))
+    relations = zip(sentence.heads, sentence.deprels, strict=True)
+    subjects = {head for head, relation in relations if "subj" in relation}
     inferred = _inferred(sentence, agreement, subjects) if language == "tr" else {}
     markers = []
     for word, (tag, _) in marked:
@@ -146,8 +138,11 @@ def _inferred(
         if not marked.isdisjoint(words := range(token.first, token.last + 1)):
             marked.update(words)
     roots = [word for word, head in enumerate(sentence.heads, 1) if head == 0]
-    negating = compress(count(1), map(_NEGATIONS.__contains__, sentence.forms))
-    negations = {_predicate(sentence, word): word for word in negating}
+    negations = {
+        _predicate(sentence, word): word
+        for word, form in enumerate(sentence.forms, 1)
+        if len(form) == 5 and form in _NEGATIONS  # The length spares most words a hash.
+    }
     inferred = {}
     for word in sorted({*roots, *negations, *filter(None, subjects)} - marked):
         upos, features = sentence.upos[word - 1], parse_pairs(sentence.feats[word - 1])
