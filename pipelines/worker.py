@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from contextlib import redirect_stderr
+from contextlib import redirect_stderr, suppress
 
 from pipelines.process import favour_throughput, import_beam
 
@@ -25,9 +25,13 @@ def main() -> None:
     threading.Thread(target=_exit_with_launcher, daemon=True).start()
     import_beam()
     from apache_beam.runners.worker.sdk_worker_main import create_harness
+    from grpc import RpcError
 
     _, harness, _ = create_harness({**os.environ, "PIPELINE_OPTIONS": options})
     # The harness prints the traceback of each failure that it also reports.
     with open(os.devnull, "w") as nowhere, redirect_stderr(nowhere):
-        harness.run()
-    os._exit(0)
+        # The connection may tell of the launcher's death before the pipe does.
+        with suppress(RpcError):
+            harness.run()
+            os._exit(0)
+        os._exit(1)
