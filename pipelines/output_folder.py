@@ -116,8 +116,7 @@ class OutputFolder:
         """Claims the files that the run may write, and withdraws the manifest."""
         claims = claims | {RUN, REJECTS}
         root, all_claims = storage.canonical(self.folder) + "/", claims | self._claims
-        for path in inputs:
-            place = storage.canonical(path)
+        for path, place in zip(inputs, storage.each_canonical(inputs), strict=True):
             if place.startswith(root) and layout.claim_of(place.removeprefix(root)) in all_claims:
                 raise ProdropError(
                     f"the input {path} would be replaced or removed; choose another --output"
@@ -130,7 +129,7 @@ class OutputFolder:
                 "move it, choose another --output, or pass --force to replace it"
             )
         self._claims = all_claims
-        storage.write_bytes(self._path(_JOURNAL), to_json(sorted(all_claims)))
+        storage.write_bytes(self._path(_JOURNAL), to_json(sorted(all_claims), indent=None))
         old = [MANIFEST, *map(layout.receipt_path, redo)]
         self._delete([path for path in old if path in self._present])
 
@@ -156,7 +155,7 @@ class OutputFolder:
         scratch = [p for p in present if p.startswith(f"{STATE}/") or storage.TEMPORARY.search(p)]
         self._delete(stale + scratch)
         claims = {RUN, *(layout.claim_of(file.path) for file in files)}
-        storage.write_bytes(self._path(_JOURNAL), to_json(sorted(claims)))
+        storage.write_bytes(self._path(_JOURNAL), to_json(sorted(claims), indent=None))
         return stale
 
     def _delete(self, paths: list[str]) -> None:

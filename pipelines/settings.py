@@ -1,6 +1,6 @@
 """What a conversion was asked to do, and the fingerprints that say whether it is done already."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -85,8 +85,8 @@ def with_fingerprints(plans: list[ChunkPlan], options: dict[str, Any]) -> list[C
 
     def content(plan: ChunkPlan) -> list[Any]:
         return [
-            asdict(replace(piece, files=(), copy=None))
-            | {"files": [(file.relative, file.name, file.format) for file in piece.files]}
+            vars(piece)
+            | {"copy": None, "files": [(f.relative, f.name, f.format) for f in piece.files]}
             for piece in plan.pieces
         ]
 

@@ -1,7 +1,7 @@
 """The manifest of an output folder, and the receipts that it is summed from."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from schemas.errors import ProdropError, Reject
@@ -95,7 +95,12 @@ class Manifest:
         return manifest
 
 
+def _fields(record: Any) -> dict[str, Any]:
+    """Is `asdict` without its deep copy, which took a fifth of an unchanged run."""
+    return {name: getattr(record, name) for name in record.__dataclass_fields__}
+
+
 def to_json(record: Any, indent: int | None = 1) -> bytes:
     """Encodes one of these records, or plain data, as a file or a line."""
-    text = json.dumps(record, default=asdict, ensure_ascii=False, indent=indent)
+    text = json.dumps(record, default=_fields, ensure_ascii=False, indent=indent)
     return (text + "\n").encode(errors="backslashreplace")

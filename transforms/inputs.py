@@ -56,8 +56,8 @@ def split_extension(path: str) -> tuple[str, str]:
     return os.path.splitext(re.sub(r"(?i)\.gz$", "", path))
 
 
-def _list_pattern(pattern: str, exclude: str | None) -> Iterator[tuple[InputFile, bool]]:
-    """Yields each file, and whether the user named it rather than its folder."""
+def _list_pattern(pattern: str, exclude: str | None) -> Iterator[tuple[InputFile, str, bool]]:
+    """Yields each file, its canonical path, and whether the user named it and not its folder."""
     files = storage.list_files(pattern)
     if not files:
         raise ProdropError(f"no file matches {pattern}")
@@ -67,14 +67,14 @@ def _list_pattern(pattern: str, exclude: str | None) -> Iterator[tuple[InputFile
     inside = exclude and storage.canonical(exclude) + "/"
     if inside and (storage.canonical(folder or ".") + "/").startswith(inside):
         inside = None
-    for path, size in files.items():
+    for (path, size), place in zip(files.items(), storage.each_canonical(files), strict=True):
         if path == pattern:
-            yield InputFile(path, os.path.basename(path), size), True
+            yield InputFile(path, os.path.basename(path), size), place, True
             continue
         relative = path.removeprefix(folder).replace(os.sep, "/").lstrip("/")
         is_hidden = any(part[:1] == "." or part == "_state" for part in relative.split("/"))
-        if not (is_hidden or (inside and storage.canonical(path).startswith(inside))):
-            yield InputFile(path, relative, size), False
+        if not (is_hidden or (inside and place.startswith(inside))):
+            yield InputFile(path, relative, size), place, False
 
 
 def _treebank_places(options: ReadOptions) -> set[str]:
@@ -88,9 +88,8 @@ def _list(patterns: Sequence[str], exclude: str | None) -> dict:
     taken: set[str] = set()
     files: dict[InputFile, bool] = {}
     for pattern in patterns:
-        for file, is_named in _list_pattern(pattern, exclude):
+        for file, place, is_named in _list_pattern(pattern, exclude):
             is_ours = file.relative in _OWN_FILES or _DERIVED_TABLES.search(file.path)
-            place = storage.canonical(file.path)
             if place not in taken and (is_named or not is_ours):
                 taken.add(place)
                 files[file] = is_named

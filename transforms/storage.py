@@ -40,6 +40,15 @@ def canonical(path: str) -> str:
     return path.rstrip("/") if is_remote(path) else os.path.realpath(path).replace(os.sep, "/")
 
 
+def each_canonical(paths: Iterable[str]) -> Iterator[str]:
+    """Yields `canonical` of each file, and resolves a folder once however many files it holds."""
+    of_folder = functools.cache(canonical)
+    for path in paths:
+        folder, name = os.path.split(path)
+        is_plain = not is_remote(path) and not os.path.islink(path)
+        yield join(of_folder(folder), name) if is_plain else canonical(path)
+
+
 def configure(options: Any) -> None:
     """Hands Beam's PipelineOptions, such as an S3 endpoint, to this process's filesystems."""
     from apache_beam.io.filesystems import FileSystems
@@ -94,13 +103,25 @@ def list_files(pattern: str) -> dict[str, int]:
                 if found:
                     break
             return dict(sorted(found.items()))
-    paths: list[str] = []
+    sizes: list[tuple[str, int]] = []
     for match in [pattern] if os.path.exists(pattern) else glob(pattern, recursive=True):
         if os.path.isdir(match):
-            paths += (os.path.join(top, name) for top, _, names in os.walk(match) for name in names)
-        else:
-            paths.append(match)
-    return {path: os.path.getsize(path) for path in sorted(paths) if os.path.isfile(path)}
+            sizes += _sizes_below(match)
+        elif os.path.isfile(match):
+            sizes.append((match, os.path.getsize(match)))
+    return dict(sorted(sizes))
+
+
+def _sizes_below(folder: str) -> Iterator[tuple[str, int]]:
+    """Fails on a folder that it may not read, where `os.walk` would leave its files out."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                is_the_systems = entry.name[0] == "." or entry.name == "lost+found"
+                if not is_the_systems or os.access(entry, os.R_OK | os.X_OK):
+                    yield from _sizes_below(entry.path)
+            elif entry.is_file():
+                yield entry.path, entry.stat().st_size
 
 
 def exists(path: str) -> bool:

@@ -21,8 +21,9 @@ A format is a module of this package, imported when first used. It may define:
 import codecs
 import importlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from types import ModuleType
 
 from schemas.document import Document
@@ -146,6 +147,11 @@ def find_format(name: str, among: tuple[str, ...]) -> Format:
     return FORMATS[name.lower()]
 
 
+@cache
+def _search(signature: str) -> Callable[[str], object]:
+    return re.compile(signature, re.MULTILINE | re.IGNORECASE).search
+
+
 def detect_format(
     extension: str, head: bytes, named: str | None = None, encoding: str | None = None
 ) -> Format:
@@ -155,11 +161,7 @@ def detect_format(
         raise FormatError("the file is empty")
     lines = lines.replace("\r\n", "\n").replace("\r", "\n")
     readable = [FORMATS[name] for name in READABLE]
-    seen = [
-        each
-        for each in readable
-        if each.signature and re.search(each.signature, lines, re.MULTILINE | re.IGNORECASE)
-    ]
+    seen = [each for each in readable if each.signature and _search(each.signature)(lines)]
     if named:
         wanted = find_format(named, READABLE)
         if wanted.also and FORMATS[wanted.also] in seen:

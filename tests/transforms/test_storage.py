@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from jobs import put
+
+from transforms import storage
+
+
+def test_many_paths_resolve_as_each_would_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    put(tmp_path / "real/a.txt", "a")
+    os.symlink("real", "folder")
+    os.symlink("real/a.txt", "link.txt")
+    paths = ["real/a.txt", "folder/a.txt", "link.txt", "folder/../link.txt", "b.txt", "s3://b/a"]
+    assert list(storage.each_canonical(paths)) == list(map(storage.canonical, paths))
+
+
+def test_a_folder_that_may_not_be_read_is_an_error_unless_it_is_the_systems(tmp_path, monkeypatch):
+    # Root may read any folder, so the refusal is played.
+    def may_read(path, mode=None):
+        return not os.path.exists(os.path.join(path, "closed"))
+
+    def scan(path, real=os.scandir):
+        if not may_read(path):
+            raise PermissionError(13, "Permission denied", path)
+        return real(path)
+
+    monkeypatch.setattr(os, "access", may_read)
+    monkeypatch.setattr(os, "scandir", scan)
+    for name in ("open/a.txt", "lost+found/closed", ".Trashes/closed"):
+        put(tmp_path / name, "abc")
+    assert storage.list_files(str(tmp_path)) == {str(tmp_path / "open/a.txt"): 3}
+    put(tmp_path / "texts/closed", "abc")
+    with pytest.raises(PermissionError, match="texts"):
+        storage.list_files(str(tmp_path))
