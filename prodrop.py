@@ -6,22 +6,22 @@ from typing import Any
 from schemas.document import Document, Marker, Mention
 from schemas.errors import ProdropError
 from schemas.sentence import Sentence, Word
-from transforms.notebook import read, write
+from transforms.library.files import read, write
 
 # Imported on first use, because Beam alone takes seconds.
 _LAZY = {
-    "Analyze": "transforms.analyze",
-    "Assemble": "transforms.assemble",
-    "Chunk": "transforms.chunk",
-    "DetectMarkers": "transforms.detect_markers",
-    "Plan": "transforms.plan",
-    "Read": "transforms.read",
-    "Resolve": "transforms.resolve",
-    "WriteParts": "transforms.write_parts",
-    "pipeline": "pipelines.runner",
+    "Analyze": "transforms.stages.analyze",
+    "Assemble": "transforms.stages.assemble",
+    "Chunk": "transforms.reading.chunk",
+    "DetectMarkers": "transforms.stages.detect_markers",
+    "Plan": "transforms.stages.plan",
+    "Read": "transforms.stages.read",
+    "Resolve": "transforms.stages.resolve",
+    "WriteParts": "transforms.stages.write_parts",
+    "pipeline": "pipelines.runtime.runner",
     "score": "transforms.scoring.files",
-    "from_token_lists": "transforms.formats.token_lists",
-    "to_token_lists": "transforms.formats.token_lists",
+    "from_token_lists": "transforms.formats.conllu.token_lists",
+    "to_token_lists": "transforms.formats.conllu.token_lists",
 }
 
 __all__ = [

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks import analyzer_scoring as scoring
 from schemas.document import MARKER_TAGS, Document
-from transforms.inputs import ReadOptions
-from transforms.loading import load_documents
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load_documents
 
 TREEBANKS = {"IMST test": "tr_imst-ud-test.conllu", "BOUN test": "tr_boun-ud-test.conllu"}
 KINDS = {"P": "possessive", "A": "agreement"}

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from schemas.document import Document, Marker
 from schemas.sentence import Sentence
-from transforms.morphology.analysis import analyze_documents
-from transforms.morphology.markers import detect_markers, shown_tags
-from transforms.morphology.spelling import fold
-from transforms.morphology.training.treebanks import surface_tokens
+from transforms.analysis.analyzers import analyze_documents
+from transforms.analysis.markers import detect_markers, shown_tags
+from transforms.languages.turkish.spelling import fold
+from transforms.languages.turkish.training.treebanks import surface_tokens
 
 # A sentence, a token in it and a tag.
 Tagged = tuple[int, int, str]

@@ -25,8 +25,9 @@ print(json.dumps(times))
 """
 _PRODROP = _TIMED.format(
     imports="from benchmarks.analyzer_scoring import Document, analyzed\n"
-    "from pipelines.process import favour_throughput\n"
-    "from transforms.morphology import analysis, builtin",
+    "from pipelines.runtime.process import favour_throughput\n"
+    "from transforms.analysis import analyzers as analysis\n"
+    "from transforms.languages.turkish.morphology import builtin",
     load="favour_throughput()  # as convert does\nbuiltin.load_analyzer(analysis.SHIPPED_MODEL)",
     passes=2,
     run="analyzed(Document('text', text=text), None)",

@@ -16,11 +16,11 @@ import prodrop
 from benchmarks.page_browser import CHROMIUM, headless_chromium
 from benchmarks.scoring_damage import damaged
 from schemas.document import Document
-from transforms.morphology.analysis import analyze_documents
-from transforms.morphology.markers import detect_markers
+from transforms.analysis.analyzers import analyze_documents
+from transforms.analysis.markers import detect_markers
+from transforms.languages.turkish.suffixes import find_suffix
 from transforms.pages.comparison import comparison_page
 from transforms.pages.corpus import document_page
-from transforms.pages.suffixes import find_suffix
 from transforms.scoring.scores import score_documents
 
 CORPUS = Path(__file__).parents[1] / "corpus" / "train"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import prodrop
 from schemas.document import Document
-from transforms.morphology.markers import detect_markers
+from transforms.analysis.markers import detect_markers
 from transforms.ranker.ranker import Ranker
 from transforms.ranker.resolve import resolve_documents
 from transforms.ranker.training.variants import given_in

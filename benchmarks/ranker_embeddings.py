@@ -14,7 +14,7 @@ import prodrop
 from benchmarks import ranker_common as common
 from schemas.document import Document
 from transforms.features.embeddings import Embedder, load_embedder
-from transforms.morphology.spelling import lower
+from transforms.languages.turkish.spelling import lower
 from transforms.ranker.card import Recipe
 from transforms.ranker.training.fitting import Checkpoint
 from transforms.ranker.training.train import train_ranker

@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from schemas.document import PERSONS, Document, Mention
-from transforms.inputs import ReadOptions
-from transforms.loading import load_documents
-from transforms.morphology.analysis import analyze_documents
-from transforms.morphology.zero_tags import match_zeros
+from transforms.analysis.analyzers import analyze_documents
+from transforms.analysis.zero_tags import match_zeros
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load_documents
 from transforms.report.checks import check_labels
 from transforms.report.labels import prepare
 

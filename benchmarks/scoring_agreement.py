@@ -17,9 +17,9 @@ from pathlib import Path
 
 from benchmarks.scoring_damage import as_text, damaged, made_up, scattered
 from schemas.document import Document
-from transforms.formats.clones import write_pair
-from transforms.inputs import ReadOptions
-from transforms.loading import load_documents
+from transforms.formats.itcc.clones import write_pair
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load_documents
 from transforms.scoring.rules import MATCHES
 from transforms.scoring.scores import Scores, score_documents
 

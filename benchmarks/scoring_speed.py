@@ -13,8 +13,8 @@ from pathlib import Path
 from benchmarks.processes import Run, median
 from benchmarks.scoring_damage import as_text, damaged, made_up
 from schemas.document import Document
-from transforms.inputs import ReadOptions
-from transforms.loading import load_documents
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load_documents
 
 LEAST_WORDS = 140_000
 LONG = "one made-up document"

@@ -14,16 +14,17 @@ from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
-from pipelines import cli
-from pipelines.job import Job, Outcome
-from pipelines.logs import log_event, logging_as, remember_secrets
-from pipelines.process import import_beam, run_process
-from pipelines.settings import Settings
-from pipelines.summary import print_summary, progress_bar
-from pipelines.supervision import in_background, supervise
+from pipelines.job.run import Job, Outcome
+from pipelines.job.settings import Settings
+from pipelines.job.summary import print_summary, progress_bar
+from pipelines.runtime import cli
+from pipelines.runtime.logs import log_event, logging_as, remember_secrets
+from pipelines.runtime.process import import_beam, run_process
+from pipelines.runtime.supervision import in_background, supervise
 from schemas.errors import ProdropError, UsageError
-from transforms import layout, storage
-from transforms.splits import parse_splits
+from transforms import storage
+from transforms.writing import layout
+from transforms.writing.splits import parse_splits
 
 SAMPLES = Path(__file__).resolve().parent / "samples"
 SAMPLE_OUTPUT = "prodrop-out"
@@ -92,7 +93,7 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
     # A plain local run that finds nothing to do never pays for importing Beam.
     if beam_flags or not is_local:
         import_beam()
-        from pipelines.runner import pipeline_options
+        from pipelines.runtime.runner import pipeline_options
 
         pipeline_options(flags)
     if not is_local:

@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-from pipelines.process import run_process
+from pipelines.runtime.process import run_process
 
 COMMANDS = ("convert", "score", "report", "train", "train_analyzer", "verify")
 

@@ -9,16 +9,16 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
-from pipelines import cli
-from pipelines.process import run_process
-from pipelines.summary import printable
+from pipelines.job.summary import printable
+from pipelines.runtime import cli
+from pipelines.runtime.process import run_process
 from schemas.document import Document
 from schemas.errors import ProdropError, Reject, UsageError
 from schemas.manifest import MANIFEST, to_json
 from transforms import storage
-from transforms.inputs import ReadOptions
-from transforms.loading import load
-from transforms.morphology.analysis import ANALYZERS, analyze_documents, model_fingerprint
+from transforms.analysis.analyzers import ANALYZERS, analyze_documents, model_fingerprint
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load
 from transforms.report.checks import SCHEMES
 from transforms.report.partners import Partners
 from transforms.report.report import LISTS, Report, ReportOptions

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from pipelines import cli
+from pipelines.runtime import cli
 from schemas.errors import UsageError
 from transforms import storage
-from transforms.inputs import ReadOptions
+from transforms.reading.inputs import ReadOptions
 from transforms.scoring.batches import score_in_batches
 from transforms.scoring.counts import METRICS, Counts
 from transforms.scoring.files import load_side
@@ -121,8 +121,8 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
 
 
 def _write_clones(scores: Scores, folder: str) -> None:
-    from transforms.formats.clones import write_pair
-    from transforms.morphology.markers import detect_markers
+    from transforms.analysis.markers import detect_markers
+    from transforms.formats.itcc.clones import write_pair
 
     for key, response in scores.pairs:  # Each copy names its marker.
         detect_markers(key)

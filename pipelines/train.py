@@ -9,17 +9,17 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from pipelines import cli
+from pipelines.runtime import cli
 from schemas.document import Document
 from schemas.errors import ProdropError, Reject, UsageError
 from schemas.feature_tables import FEATURE_VERSION
 from schemas.manifest import MANIFEST, Manifest
 from transforms import storage
+from transforms.analysis.markers import detect_markers
 from transforms.features.embeddings import HASHED, load_embedder, need, split_spec
-from transforms.inputs import ReadOptions
-from transforms.loading import load
-from transforms.morphology.markers import detect_markers
 from transforms.ranker.card import PRESETS, Recipe
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load
 
 if TYPE_CHECKING:
     from transforms.ranker.training.fitting import Checkpoint, Epoch

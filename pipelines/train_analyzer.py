@@ -7,13 +7,13 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
-from pipelines import cli
+from pipelines.runtime import cli
 from schemas.errors import ProdropError, UsageError
 from transforms import storage
-from transforms.inputs import find_inputs
-from transforms.loading import load_documents
-from transforms.morphology.training.gold import Example
-from transforms.morphology.training.treebanks import examples_of
+from transforms.languages.turkish.training.gold import Example
+from transforms.languages.turkish.training.treebanks import examples_of
+from transforms.reading.inputs import find_inputs
+from transforms.reading.loading import load_documents
 
 _MIN_SENTENCES = 20
 
@@ -74,8 +74,8 @@ def _train(arguments: argparse.Namespace) -> int:
     storage.write_bytes(probe, b"\n")
     storage.delete([probe])
 
-    from transforms.morphology.model_file import dump_model
-    from transforms.morphology.training.train import train_model
+    from transforms.languages.turkish.morphology.model_file import dump_model
+    from transforms.languages.turkish.training.train import train_model
 
     def report(epoch: int, loss: float) -> None:
         print(f"epoch {epoch}/{arguments.epochs}: loss {loss:.3f} a token", file=sys.stderr)

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Sequence
 
-from pipelines import cli
-from pipelines.output_folder import list_folder
+from pipelines.job.output_folder import list_folder
+from pipelines.runtime import cli
 from schemas.errors import ProdropError
 from schemas.manifest import MANIFEST, RUN, STATE, FileEntry, Manifest
 from transforms import storage

@@ -28,8 +28,8 @@ def corpora():
 @pytest.fixture
 def small_chunks(monkeypatch):
     """Makes a job in this process cut and pack at a hundredth of the usual sizes."""
-    monkeypatch.setattr("transforms.pieces.PIECE_WORDS", 500)
-    monkeypatch.setattr("transforms.planning.PACK_WORDS", 1_000)
+    monkeypatch.setattr("transforms.reading.pieces.PIECE_WORDS", 500)
+    monkeypatch.setattr("transforms.reading.planning.PACK_WORDS", 1_000)
     monkeypatch.setattr("transforms.storage.BLOCK_BYTES", 10_000)
 
 

@@ -22,14 +22,15 @@ import raw_corpora
 from schemas.document import Document
 from schemas.errors import FormatError, ProdropError
 from schemas.manifest import MANIFEST_VERSION, Manifest, to_json
+from transforms.analysis.analyzers import analyze_documents
+from transforms.analysis.markers import detect_markers
 from transforms.features.tables import feature_tables
-from transforms.formats import corefud, parquet
+from transforms.formats.conllu import corefud
 from transforms.formats.registry import FORMATS, READABLE, WRITABLE, detect_format, read_source
 from transforms.formats.source import Source
-from transforms.morphology.analysis import analyze_documents
-from transforms.morphology.markers import detect_markers
+from transforms.formats.tables import parquet
 from transforms.pages.corpus import document_page
-from transforms.splits import parse_splits
+from transforms.writing.splits import parse_splits
 
 TREEBANK = {name: partial(bytes, data) for name, data in raw_corpora.TREEBANK.items()}
 
@@ -107,9 +108,9 @@ def instrument(atheris):
         importlib.import_module(each.module.__name__)
     parsers = (
         "transforms.formats",
-        "transforms.splits",
+        "transforms.writing.splits",
         "schemas.manifest",
-        "transforms.morphology.tok",
+        "transforms.languages.turkish.tok",
     )
     for name, module in list(sys.modules.items()):
         members = list(vars(module).values()) if name.startswith(parsers) else []

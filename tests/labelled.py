@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 from schemas.errors import Reject
+from transforms.analysis.analyzers import analyze_documents
+from transforms.analysis.markers import detect_markers
 from transforms.formats.registry import read_source
 from transforms.formats.source import Source
-from transforms.morphology.analysis import analyze_documents
-from transforms.morphology.markers import detect_markers
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 

@@ -7,7 +7,7 @@ import pytest
 from labelled import CORPUS
 
 import prodrop
-from transforms.morphology.spelling import fold
+from transforms.languages.turkish.spelling import fold
 
 # What a word must hold to carry each marker. The third person and imperatives need no suffix.
 SUFFIXES = {

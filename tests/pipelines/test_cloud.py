@@ -20,8 +20,8 @@ from jobs import (
 )
 from servers import SECRET, dask_cluster
 
-from pipelines.lease import lease_on
-from pipelines.runner import pipeline_options
+from pipelines.job.lease import lease_on
+from pipelines.runtime.runner import pipeline_options
 
 WHOLE_GRAPH = ("--resolve", "missing", "--to", "corefud,itcc,ontonotes,clones,parquet,html")
 
@@ -123,7 +123,7 @@ def test_a_living_lease_keeps_a_job_out_and_a_silent_one_does_not(store, tmp_pat
         lease.release()
     assert status == 1 and "another job (process" in printed
     store.put("leased/_state/lease", b'{"job": "dead", "host": "elsewhere", "pid": 1}')
-    monkeypatch.setattr("pipelines.lease.SILENT_SECONDS", 1)
+    monkeypatch.setattr("pipelines.job.lease.SILENT_SECONDS", 1)
     assert convert(source, out, *store.flags) == 0
 
 

@@ -10,9 +10,9 @@ import pytest
 from raw_corpora import CAT_CONLL, LABELBOX, MTCC, TANGRAM, TREEBANK, XCES, shown_chains
 
 from pipelines.convert import main
-from transforms import layout
-from transforms.inputs import ReadOptions
-from transforms.loading import load_documents
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load_documents
+from transforms.writing import layout
 
 INPUTS = {
     **{f"metu/{name}": data for name, data in TREEBANK.items()},

@@ -9,8 +9,8 @@ from schemas.document import PERSONS, Document, Mention
 from transforms.features.codes import bucket, code, number_codes
 from transforms.features.pairs import profile_arrays
 from transforms.features.profiles import Profile, codes, columns_of, profile_mentions
-from transforms.features.word_classes import CLASSES, FEMALE, GIVEN_NAME, HUMAN, MALE
 from transforms.features.words import Words
+from transforms.languages.turkish.word_classes import CLASSES, FEMALE, GIVEN_NAME, HUMAN, MALE
 
 NAME, NOMINAL, PRONOUN, AGREEMENT, POSSESSIVE, OTHER = range(6)
 BAG_WORDS = 4

@@ -12,7 +12,7 @@ import numpy as np
 from schemas.document import Document
 from schemas.errors import ProdropError, UsageError
 from transforms.features.profiles import folded, stem_of
-from transforms.morphology.spelling import lower
+from transforms.languages.turkish.spelling import lower
 
 HASHED = "hashed"
 NGRAM_BUCKETS = 1 << 13

@@ -6,7 +6,7 @@ from transforms.features.codes import one_hot
 from transforms.features.cues import AGREEMENT, BAG_WORDS, NAME, POSSESSIVE, PRONOUN, Arrays
 from transforms.features.pairs import RELATIONS, agreement, holds, pair_features, same
 from transforms.features.speech import NARRATION
-from transforms.features.word_classes import CLASSES
+from transforms.languages.turkish.word_classes import CLASSES
 
 Masks = list[np.ndarray]
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from schemas.document import MARKER_TAGS, Document, Mention
 from schemas.sentence import Sentence, parse_pairs
-from transforms.mentions.heads import head_word
-from transforms.morphology.spelling import fold
+from transforms.languages.heads import head_word
+from transforms.languages.turkish.spelling import fold
 
 _ROLES = {
     "nsubj": "subj",

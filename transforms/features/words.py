@@ -15,7 +15,13 @@ from schemas.sentence import parse_pairs
 from transforms.features.codes import bucket, code, number_codes
 from transforms.features.profiles import codes, folded, stem_of
 from transforms.features.speech import Speech, find_speech
-from transforms.features.word_classes import CLASSES, SENSES, class_names, classes_of, name_classes
+from transforms.languages.turkish.word_classes import (
+    CLASSES,
+    SENSES,
+    class_names,
+    classes_of,
+    name_classes,
+)
 
 _FLAGS = "noun name verb nominative genitive capital comma punctuation content subject joined"
 FLAGS = {name: 1 << bit for bit, name in enumerate(_FLAGS.split())}

@@ -48,9 +48,28 @@ class Format:
 
     @property
     def module(self) -> ModuleType:
-        return importlib.import_module(self.module_name or f"transforms.formats.{self.name}")
+        return importlib.import_module(
+            self.module_name or f"transforms.formats.{_FAMILIES[self.name]}.{self.name}"
+        )
 
 
+_FAMILIES = {
+    "parquet": "tables",
+    "links": "tables",
+    "text": "text",
+    "inline": "text",
+    "crac": "text",
+    "jsonl": "json",
+    "dialog": "dialog",
+    "labelbox": "dialog",
+    "metu": "metu",
+    "mtcc": "metu",
+    "xces": "metu",
+    "clones": "itcc",
+    "itcc": "itcc",
+    "ontonotes": "conll",
+    "corefud": "conllu",
+}
 _JSON = r"\A(?=\s*+[\[{])"
 _XML = r"\A(?=\s*+<)[^\0]*?"
 _OFLAZER = r"(?-i:Noun|Verb|Adj|Adv|Adverb|Pron|Det|Num|Postp|Conj|Interj|Punc)\t"

@@ -17,7 +17,7 @@ from schemas.document import Document, Mention
 from schemas.errors import FormatError
 from schemas.limits import MAX_SENTENCE_WORDS
 from schemas.sentence import EmptyNode, NodeId, Sentence, parse_pairs
-from transforms.formats.conll_frames import EMPTY_CELLS, Bracketed, escape, unescape
+from transforms.formats.conll.frames import EMPTY_CELLS, Bracketed, escape, unescape
 from transforms.formats.source import Source
 from transforms.formats.zeros import zero_node
 

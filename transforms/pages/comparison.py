@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from schemas.document import Document
-from transforms.morphology.markers import detect_markers
+from transforms.analysis.markers import detect_markers
 from transforms.pages.descriptions import KINDS
 from transforms.pages.marked_text import Column, MarkedText, entity_labels
 from transforms.pages.marks import Mark

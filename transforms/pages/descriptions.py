@@ -2,7 +2,7 @@
 
 from schemas.document import MARKER_TAGS, Marker, Mention
 from schemas.sentence import Sentence
-from transforms.morphology.zero_tags import kind_of
+from transforms.analysis.zero_tags import kind_of
 from transforms.pages.marks import Place
 from transforms.pages.surface import Surface
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence
-from transforms.morphology.zero_tags import match_zeros
+from transforms.analysis.zero_tags import match_zeros
 from transforms.pages.descriptions import kind_name, marker_facts, mention_facts, short_name
 from transforms.pages.marks import Mark, Piece, pieces, place_marker, place_mention
 from transforms.pages.surface import Surface, is_turkish, surfaces

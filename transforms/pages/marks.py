@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from schemas.document import MARKER_TAGS, Marker, Mention
 from schemas.sentence import Sentence
-from transforms.pages.suffixes import find_suffix
+from transforms.languages.turkish.suffixes import find_suffix
 from transforms.pages.surface import Range, Surface
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from schemas.document import Document
 from schemas.sentence import Sentence
-from transforms.morphology.language import is_plainly_foreign
+from transforms.languages.turkish.recognition import is_plainly_foreign
 
 Range = tuple[int, int]
 

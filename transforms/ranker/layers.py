@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from transforms.features.codes import CODE_COUNT
 from transforms.features.embeddings import NGRAM_BUCKETS
-from transforms.mentions.detection import CHOICES, SLOTS
+from transforms.ranker.detection import CHOICES, SLOTS
 
 _NGRAM_WIDTH = 16
 

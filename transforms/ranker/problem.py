@@ -10,8 +10,8 @@ from schemas.document import Document, Mention
 from transforms.features.cues import Cues, describe_mentions
 from transforms.features.pair_cues import basic_features, far_candidates, rich_features
 from transforms.features.words import Words
-from transforms.mentions.detection import Spans, slot_of, with_guessed_tags
 from transforms.ranker.card import Card
+from transforms.ranker.detection import Spans, slot_of, with_guessed_tags
 
 # A long document is ranked a block at a time, each with some mentions of the block before.
 _BLOCK_MENTIONS = 320

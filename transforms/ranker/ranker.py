@@ -13,12 +13,12 @@ from schemas.document import Document, Mention
 from transforms.features.cues import Cues
 from transforms.features.embeddings import Embedder
 from transforms.features.words import Words, describe_words
-from transforms.mentions.detection import find_mentions
-from transforms.mentions.spans import REACH, edge_candidates
 from transforms.ranker.card import Card
 from transforms.ranker.decoding import Choices, best_choices
+from transforms.ranker.detection import find_mentions
 from transforms.ranker.outcome import resolved_mentions
 from transforms.ranker.problem import Block, Detection, blocks, pose
+from transforms.ranker.spans import REACH, edge_candidates
 
 # The default ranker learns to leave false mentions unlinked, so it is offered doubtful ones too.
 _THRESHOLDS = {"default": 0.2, "paper": 0.5}

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate, count
 
 from schemas.document import Document, Mention
-from transforms.formats.links import links_of
-from transforms.morphology.zero_tags import kind_of
+from transforms.analysis.zero_tags import kind_of
+from transforms.formats.tables.links import links_of
 from transforms.report.places import cited, place_of
 from transforms.report.statistics import Json, percent
 

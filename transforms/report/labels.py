@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from schemas.document import MARKER_TAGS, Document, Marker, Mention
 from schemas.sentence import Sentence
+from transforms.analysis.markers import detect_markers
 from transforms.features.profiles import Profile, folded, profile_mentions
-from transforms.morphology.language import is_plainly_foreign
-from transforms.morphology.markers import detect_markers
-from transforms.morphology.readings import cut
+from transforms.languages.turkish.morphology.readings import cut
+from transforms.languages.turkish.recognition import is_plainly_foreign
 
 # A mention to look at, and why.
 Alarm = tuple[Mention, str]

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
+from transforms.analysis.zero_tags import match_zeros
 from transforms.features.profiles import folded
-from transforms.morphology.zero_tags import match_zeros
 from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of, word_set
 
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM")

@@ -17,10 +17,10 @@ from typing import NamedTuple
 from schemas.document import Document
 from schemas.errors import ProdropError
 from transforms import storage
-from transforms.formats import corefud
+from transforms.formats.conllu import corefud
 from transforms.formats.registry import SNIFF_BYTES, detect_format, read_source
 from transforms.formats.source import Source
-from transforms.pieces import read_whole
+from transforms.reading.pieces import read_whole
 from transforms.scoring.counts import Tally
 from transforms.scoring.files import reading_notes
 from transforms.scoring.oddities import Oddities, oddity_warnings

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from schemas.document import Document
-from transforms.inputs import ReadOptions
-from transforms.loading import load_documents
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load_documents
 from transforms.scoring.scores import Scores, score_documents
 
 Input = str | os.PathLike[str] | Document | Iterable[Document]

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from schemas.document import Document
 from schemas.errors import ProdropError, excerpt
-from transforms.formats.crac_sentences import joined_words, with_sentences_of
+from transforms.formats.text.crac_sentences import joined_words, with_sentences_of
 
 Pair = tuple[Document, Document]
 

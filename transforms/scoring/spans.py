@@ -121,8 +121,8 @@ def _dependencies(sentence: Sentence, node_id: NodeId) -> Dependencies:
 
 def _describe(zeros: list[Span], document: Document) -> None:
     """Tells each zero's kind and person, from its owner's morphology if it has no tag yet."""
-    from transforms.morphology.markers import detect_markers
-    from transforms.morphology.zero_tags import kind_of
+    from transforms.analysis.markers import detect_markers
+    from transforms.analysis.zero_tags import kind_of
 
     tagged = [span.mention for span in zeros]
     if any(mention.tag is None for mention in tagged):

@@ -19,11 +19,11 @@ import prodrop
 from schemas.document import Document, Mention
 from schemas.errors import Reject
 from schemas.sentence import Sentence
-from transforms import pieces
-from transforms.formats.crac_sentences import with_sentences_of
 from transforms.formats.registry import detect_format
-from transforms.inputs import ReadOptions
-from transforms.loading import load
+from transforms.formats.text.crac_sentences import with_sentences_of
+from transforms.reading import pieces
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load
 
 WITH_SENTENCES = ("itcc", "ontonotes", "clones", "jsonl")
 NOTATIONS = (*WITH_SENTENCES, "crac")

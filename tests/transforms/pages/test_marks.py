@@ -9,10 +9,10 @@ from hypothesis import given
 import prodrop
 from schemas.document import Document, Marker, Mention
 from schemas.sentence import EmptyNode, Multiword, Sentence
+from transforms.languages.turkish.suffixes import find_suffix
 from transforms.pages.comparison import comparison_page
 from transforms.pages.corpus import document_page
 from transforms.pages.marked_text import MarkedText, entity_labels
-from transforms.pages.suffixes import find_suffix
 from transforms.pages.surface import blocks
 from transforms.scoring.scores import score_documents
 

@@ -3,8 +3,8 @@ from functools import cache
 
 import pytest
 
-from transforms.inputs import ReadOptions
-from transforms.loading import load_documents
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load_documents
 from transforms.scoring.scores import score_documents
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from schemas.document import Document, Mention
 from transforms.features.profiles import codes
-from transforms.mentions.detection import Targets, detector_targets, sides_of, slot_of
-from transforms.mentions.spans import edge_candidates
 from transforms.ranker.card import Card
+from transforms.ranker.detection import Targets, detector_targets, sides_of, slot_of
 from transforms.ranker.problem import Block, Problem, blocks
 from transforms.ranker.ranker import Text
+from transforms.ranker.spans import edge_candidates
 
 T = TypeVar("T")
 

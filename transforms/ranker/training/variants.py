@@ -7,9 +7,9 @@ from itertools import accumulate
 
 from schemas.document import MARKER_TAGS, Document
 from schemas.sentence import Sentence
+from transforms.analysis.markers import detect_markers
+from transforms.analysis.zero_tags import tag_zeros
 from transforms.features.speech import DASHES, QUOTES
-from transforms.morphology.markers import detect_markers
-from transforms.morphology.zero_tags import tag_zeros
 
 _PASSAGE_WORDS = 1500
 

@@ -1,0 +1,95 @@
+"""What a conversion shows a person: its progress, and what it came to."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from pipelines.job.run import Outcome
+from schemas.manifest import MANIFEST, REJECTS
+from transforms import storage
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_SHOWN = 5
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Yields a function that takes the chunks done and their total."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Planning", total=None)
+        yield lambda done, total: progress.update(
+            task, description="Converting", completed=done, total=total
+        )
+
+
+def printable(text: str) -> str:
+    """Keeps a corpus's control characters from steering the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _amounts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{re.sub('[_/]', ' ', kind)}: {count:,}" for kind, count in counts.items())
+
+
+def _first_few(lines: list[str], where: str) -> list[str]:
+    more = [f"… and {len(lines) - _SHOWN:,} more, in {where}"] if len(lines) > _SHOWN else []
+    return lines[:_SHOWN] + more
+
+
+def _losses(losses: Mapping[str, Mapping[str, int]]) -> list[str]:
+    """Says each loss once, after all the formats that share it."""
+    formats: dict[tuple[str, int], list[str]] = {}
+    for name, kinds in losses.items():
+        for loss in kinds.items():
+            formats.setdefault(loss, []).append(name)
+    shared: dict[str, dict[str, int]] = {}
+    for (kind, count), names in sorted(formats.items(), key=lambda item: -len(item[1])):
+        shared.setdefault(", ".join(names), {})[kind] = count
+    return [f"in {names} — {_amounts(kinds)}" for names, kinds in shared.items()]
+
+
+def _rows(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
+    manifest, run = outcome.manifest, outcome.run
+    counts = manifest.counts
+    sizes = {name: counts[name] for name in ("documents", "sentences", "words")}
+    yield "Read", [_amounts({"sources": len(manifest.inputs)} | sizes)]
+    found = ("overt_mentions", "dropped_mentions", "entities", "markers")
+    yield "Found", [_amounts({name: counts[name] for name in found})]
+    for stage, notes in manifest.notes.items():
+        yield stage.capitalize(), [_amounts(notes)]
+    yield "Chains", [" → ".join(chain) for chain in outcome.chains]
+    yield "Repaired", [_amounts(manifest.repairs) or "nothing"]
+    yield "Lost", _losses(manifest.losses) or ["nothing"]
+    yield "Rejected", [f"{counts['rejects']:,}, in {REJECTS}" if counts["rejects"] else "nothing"]
+    yield "Removed", _first_few(run["removed"], "run.json")
+    if run["chunks_skipped"]:
+        yield "Unchanged", [f"{run['chunks_skipped']:,} of {run['chunks']:,} chunks, so skipped"]
+    folders = Counter(file.path.split("/")[0] + "/" for file in manifest.files if "/" in file.path)
+    yield "Written", [", ".join(f"{folder} ({n:,})" for folder, n in folders.items()) or "nothing"]
+
+
+def print_summary(outcome: Outcome, output: str) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, lines in _rows(outcome):
+        if lines:
+            table.add_row(label, Text(printable("\n".join(lines))))
+    console = Console(width=None if sys.stdout.isatty() else 160)
+    with console.capture() as capture:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in capture.get().splitlines()))
+    print(f"Done in {outcome.run['seconds']:.1f} s. The results are in {output}; see {MANIFEST}.")
+    sys.stdout.flush()
+    rejects = [f"rejected: {reject}" for reject in outcome.rejects]
+    for line in _first_few(rejects, storage.join(output, REJECTS)):
+        print(printable(line), file=sys.stderr)

@@ -1,0 +1,202 @@
+"""Finds personal and possessive markers in the UD morphology that a document has.
+
+A possessive is `Person[psor]` with `Number[psor]`. Agreement is `Person` with `Number` on a finite
+verb or auxiliary, or a first or second person on a nominal: `Person=3` on a noun is its own. A
+surface token has one agreement marker, and there a person other than 3sg wins. In `biliyor
+musunuz` the marker is on the particle alone. A Turkish predicate that shows no person (`Annem
+doktor`) has an inferred `A3sg`. An analyser may give a marker's characters within its word in
+MISC, as `PossSpan=4-5` and `AgrSpan=5-8`, the end exclusive.
+"""
+
+import re
+from functools import lru_cache
+from operator import attrgetter
+
+from schemas.document import Document, Marker, MarkerStatus
+from schemas.sentence import Sentence, parse_pairs
+from transforms.analysis.zero_tags import person_of, tag_zeros
+from transforms.languages.turkish.spelling import lower
+
+_NOMINALS = ("NOUN", "PROPN", "PRON", "NUM", "ADJ")
+_PARTICLE = re.compile(r"m[ıiuü](y?(d|s|m|[ıiuü])\w*)?", re.IGNORECASE).fullmatch
+_BARE = frozenset({"mı", "mi", "mu", "mü", "değil", "ise"})
+_NEGATIONS = frozenset({"değil", "Değil", "DEĞİL"})
+_SPAN = re.compile(r"(\d{1,6})-(\d{1,6})").fullmatch
+
+
+@lru_cache(maxsize=1 << 14)
+def shown_tags(upos: str, feats: str) -> tuple[str | None, str | None]:
+    """Gives the possessive and the agreement tag that one word's features show."""
+    features = parse_pairs(feats)
+    possessor = person_of(features.get("Person[psor]"), features.get("Number[psor]"))
+    person = person_of(features.get("Person"), features.get("Number"))
+    if upos in ("VERB", "AUX"):
+        form = features.get("VerbForm")
+        agrees = form == "Fin" or (
+            form is None and ("Tense" in features or "Mood" in features or "Case" not in features)
+        )
+    else:
+        is_nominal = upos in ("NOUN", "ADJ", "PROPN") and "PronType" not in features
+        agrees = features.get("VerbForm") == "Fin" or (is_nominal and features.get("Person") != "3")
+    return (possessor and f"P{possessor}", f"A{person}" if person and agrees else None)
+
+
+def detect_markers(document: Document, language: str = "tr") -> None:
+    """Sets `document.markers`, and gives each zero that lacks one its tag."""
+    document.markers = [
+        marker
+        for index, sentence in enumerate(document.sentences)
+        if sentence.comment("anchors") is None
+        for marker in sentence_markers(sentence, index, language)
+    ]
+    tag_zeros(document)
+
+
+def sentence_markers(sentence: Sentence, index: int, language: str = "tr") -> list[Marker]:
+    """Gives a sentence's markers by word, the possessive first."""
+    marked = [
+        (word, shown_tags(sentence.upos[word - 1], feats))
+        for word, feats in enumerate(sentence.feats, 1)
+        if "Person" in feats
+    ]
+    agreement = _agreement(sentence, {word: tag for word, (_, tag) in marked if tag})
+    relations = zip(sentence.heads, sentence.deprels, strict=True)
+    subjects = {head for head, relation in relations if "subj" in relation}
+    inferred = _inferred(sentence, agreement, subjects) if language == "tr" else {}
+    markers = []
+    for word, (tag, _) in marked:
+        if tag:
+            status = _possessor_status(sentence, word, tag)
+            span = _span(sentence, word, "PossSpan")
+            markers.append(Marker(index, word, tag, status, False, word, span))
+    for word, tag in (agreement | inferred).items():
+        predicate = _predicate(sentence, word)
+        if sentence.heads[word - 1] is None:
+            is_overt = _follows_subject(sentence, predicate, agreement)
+        else:
+            is_overt = predicate in subjects or word in subjects
+        status = "overt" if is_overt else "dropped"
+        span = _span(sentence, word, "AgrSpan")
+        markers.append(Marker(index, word, tag, status, word in inferred, predicate, span))
+    markers.sort(key=attrgetter("word"))
+    return markers
+
+
+def _span(sentence: Sentence, word: int, key: str) -> tuple[int, int] | None:
+    misc = sentence.misc[word - 1]
+    span = _SPAN(parse_pairs(misc).get(key, "")) if key in misc else None
+    return (int(span[1]), int(span[2])) if span else None
+
+
+def _agreement(sentence: Sentence, found: dict[int, str]) -> dict[int, str]:
+    """Keeps, of the words whose features show agreement, those that carry the marker."""
+    token_start: dict[int, int] = {}
+    for token in sentence.multiwords:
+        if not found.keys().isdisjoint(words := range(token.first, token.last + 1)):
+            token_start |= dict.fromkeys(words, token.first)
+            _keep_one(found, [word for word in words if word in found])
+    for word in list(found):
+        first = token_start.get(word, word)
+        if word not in token_start and lower(sentence.forms[word - 1]) in _BARE:
+            del found[word]
+        elif first - 1 in found and _is_particle(sentence, first):
+            _keep_one(found, [first - 1, word])
+    return found
+
+
+def _keep_one(found: dict[int, str], words: list[int]) -> None:
+    winner = max(words, key=lambda word: (found[word] != "A3sg", word), default=None)
+    for word in words:
+        if word != winner:
+            del found[word]
+
+
+def _is_particle(sentence: Sentence, word: int) -> bool:
+    return sentence.upos[word - 1] == "AUX" and bool(_PARTICLE(sentence.forms[word - 1]))
+
+
+def _predicate(sentence: Sentence, word: int) -> int:
+    """Climbs from an auxiliary, copula or light verb to the word that takes the subject."""
+    for _ in range(3):
+        head, relation = sentence.heads[word - 1], sentence.deprels[word - 1]
+        is_light_verb = relation.startswith("compound") and sentence.upos[word - 1] == "VERB"
+        if head and (relation.startswith(("aux", "cop")) or is_light_verb):
+            word = head
+        elif word > 1 and _is_particle(sentence, word):
+            word -= 1
+        else:
+            break
+    return word
+
+
+def _inferred(
+    sentence: Sentence, agreement: dict[int, str], subjects: set[int | None]
+) -> dict[int, str]:
+    """Finds the predicates whose person no feature shows."""
+    marked = {*agreement, *(_predicate(sentence, word) for word in agreement)}
+    for token in sentence.multiwords:
+        if not marked.isdisjoint(words := range(token.first, token.last + 1)):
+            marked.update(words)
+    roots = [word for word, head in enumerate(sentence.heads, 1) if head == 0]
+    negations = {
+        _predicate(sentence, word): word
+        for word, form in enumerate(sentence.forms, 1)
+        if len(form) == 5 and form in _NEGATIONS  # The length spares most words a hash.
+    }
+    inferred = {}
+    for word in sorted({*roots, *negations, *filter(None, subjects)} - marked):
+        upos, features = sentence.upos[word - 1], parse_pairs(sentence.feats[word - 1])
+        if word in negations:
+            inferred[negations[word]] = "A3sg"
+        elif upos == "VERB":
+            # Some treebanks tag a finite `gelmiş` as a participle.
+            person = person_of(features.get("Person"), features.get("Number"))
+            if word in roots and features.get("VerbForm") == "Part" and "Case" not in features:
+                inferred[word] = f"A{person or '3sg'}"
+        elif upos in (*_NOMINALS, "ADV") and features.get("Case") not in ("Acc", "Dat"):
+            is_name_or_word = upos in ("PROPN", "ADV") or sentence.upos[-1] != "PUNCT"
+            if word in subjects or not is_name_or_word:
+                inferred[word] = "A3sg"
+    return inferred
+
+
+def _follows_subject(sentence: Sentence, word: int, agreement: dict[int, str]) -> bool:
+    """Guesses without a tree: is there a nominative since the last predicate?"""
+    for before in range(word - 1, 0, -1):
+        if before in agreement:
+            break
+        case = parse_pairs(sentence.feats[before - 1]).get("Case")
+        if case == "Nom" and sentence.upos[before - 1] in ("NOUN", "PROPN", "PRON"):
+            return True
+    return False
+
+
+def _possessor_status(sentence: Sentence, word: int, tag: str) -> MarkerStatus:
+    if sentence.heads[word - 1] is None:
+        modifiers = [(word - 2, "nmod:poss")] if word > 1 else []
+    else:
+        owners = (word, _predicate(sentence, word))
+        heads = enumerate(sentence.heads)
+        modifiers = [(index, sentence.deprels[index]) for index, head in heads if head in owners]
+    # The subject of a finite `öğretmenimdi` is not its possessor.
+    is_participle = sentence.upos[word - 1] == "VERB" and "=Fin" not in sentence.feats[word - 1]
+    status: MarkerStatus = "dropped"
+    for index, relation in modifiers:
+        case = parse_pairs(sentence.feats[index]).get("Case")
+        is_verbal_subject = "subj" in relation and is_participle
+        if is_verbal_subject or (case == "Gen" and relation != "conj"):
+            return "overt"
+        is_noun = sentence.upos[index] in ("NOUN", "PROPN")
+        joins = relation == "nmod:poss" or (
+            relation.startswith(("compound", "nmod", "flat")) and is_noun and index < word
+        )
+        is_nominal = is_noun or sentence.heads[index] is not None
+        if joins and is_nominal and case in ("Nom", None) and tag[1] == "3":
+            status = "compound"
+    head = sentence.heads[word - 1]
+    # Some treebanks head a compound by its first word.
+    if head == word - 1 and tag[1] == "3" and sentence.deprels[word - 1] in ("compound", "flat"):
+        case = parse_pairs(sentence.feats[word - 2]).get("Case")
+        if head and sentence.upos[word - 2] in ("NOUN", "PROPN"):
+            return "overt" if case == "Gen" else "compound"
+    return status

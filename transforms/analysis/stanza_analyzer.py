@@ -1,0 +1,149 @@
+"""The stanza analyser: one pipeline a process, for raw text and for given tokens alike."""
+
+import functools
+import importlib.metadata
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from schemas.document import Document
+from schemas.errors import ProdropError
+from schemas.sentence import Sentence, format_pairs, parse_pairs
+from transforms import storage
+from transforms.analysis.raw_text import set_sentences, stretches
+from transforms.languages.turkish.morphology.batches import in_batches
+from transforms.languages.turkish.tokenizer import MAX_SENTENCE_TOKENS, Span
+
+_BATCH_WORDS = 20_000
+_TOKENIZERS = ("tokenize", "mwt")
+_ANNOTATORS = ("pos", "lemma", "depparse")
+
+
+def stanza_version() -> str:
+    """Returns the installed version without importing stanza, or says how to install it."""
+    try:
+        return importlib.metadata.version("stanza")
+    except importlib.metadata.PackageNotFoundError:
+        raise ProdropError(
+            "--analyzer stanza needs stanza; install it with: pip install '.[models]'"
+        ) from None
+
+
+@functools.cache
+def load_stanza(language: str, folder: str | None) -> "StanzaAnalyzer":
+    """Loads a language's models from a folder, or from stanza's own, which it downloads to."""
+    stanza_version()
+    import stanza
+
+    place: dict[str, Any] = {"download_method": "reuse_resources"}
+    if folder:
+        place = {"dir": storage.local_copy(folder), "download_method": None}
+    try:
+        # stanza adds `mwt` by itself to the languages that have it.
+        processors = ",".join(("tokenize", *_ANNOTATORS))
+        pipeline = stanza.Pipeline(language, processors=processors, logging_level="ERROR", **place)
+    except Exception as error:  # stanza has no common class for its errors.
+        where = f"from {folder}" if folder else "(it downloads them on first use)"
+        raise ProdropError(
+            f"stanza cannot load its models for {language!r} {where}: {error}\n"
+            f"Run stanza.download({language!r}, model_dir=DIR) on a machine with a network, "
+            "and pass --stanza_dir DIR."
+        ) from None
+    return StanzaAnalyzer(pipeline, stanza.Document)
+
+
+def folder_listing(folder: str) -> list[tuple[str, int]]:
+    """Returns the names and sizes of the files in a folder of models."""
+    files = storage.list_files(folder)
+    if not any(os.path.basename(path) == "resources.json" for path in files):
+        raise ProdropError(f"--stanza_dir {folder} holds no resources.json; see stanza.download")
+    return [(os.path.relpath(path, folder), size) for path, size in files.items()]
+
+
+class StanzaAnalyzer:
+    """Wraps a stanza pipeline. Threads take turns."""
+
+    def __init__(self, pipeline: Any, document_class: Any) -> None:
+        self._pipeline = pipeline
+        self._new_document = document_class
+        self._lock = threading.Lock()
+
+    def tokenize(self, documents: Sequence[Document]) -> None:
+        """Gives raw documents their sentences, all in one batch."""
+        pieces = [
+            (number, speaker, start, text)
+            for number, document in enumerate(documents)
+            for speaker, start, end in stretches(document)
+            if (text := (document.text or "")[start:end]).strip()
+        ]
+        if not pieces:
+            return
+        processors = [name for name in _TOKENIZERS if name in self._pipeline.processors]
+        with self._lock:
+            batch = [self._new_document([], text=text) for *_, text in pieces]
+            results = self._pipeline(batch, processors=processors)
+        sentences: list[list[tuple[list[Span], str]]] = [[] for _ in documents]
+        splits: list[dict[Span, list[str]]] = [{} for _ in documents]
+        for (number, speaker, shift, text), result in zip(pieces, results, strict=True):
+            for sentence in result.sentences:
+                spans = []
+                for token in sentence.tokens:
+                    parts = _without_spaces(text, token.start_char, token.end_char)
+                    spans += [(shift + start, shift + end) for start, end in parts]
+                    if len(token.words) > 1 and len(parts) == 1:
+                        splits[number][spans[-1]] = [word.text for word in token.words]
+                sentences[number] += [
+                    (spans[start : start + MAX_SENTENCE_TOKENS], speaker)
+                    for start in range(0, len(spans), MAX_SENTENCE_TOKENS)
+                ]
+        for document, own_sentences, own_splits in zip(documents, sentences, splits, strict=True):
+            set_sentences(document, own_sentences, own_splits)
+
+    def analyze(self, documents: Sequence[Sequence[Sentence]]) -> Iterator[Sentence]:
+        """Yields for each sentence a new one with the analysis. A long one is parsed in pieces."""
+        for batch in in_batches(chain.from_iterable(documents), len, _BATCH_WORDS):
+            yield from self._analyze_batch(batch)
+
+    def _analyze_batch(self, sentences: list[Sentence]) -> list[Sentence]:
+        pieces = [
+            [
+                {"id": number, "text": form}
+                for number, form in enumerate(s.forms[start : start + MAX_SENTENCE_TOKENS], 1)
+            ]
+            for s in sentences
+            for start in range(0, len(s), MAX_SENTENCE_TOKENS)
+        ]
+        with self._lock:
+            parsed = self._pipeline(self._new_document(pieces), processors=list(_ANNOTATORS))
+        words = parsed.iter_words()
+        return [_sentence([next(words) for _ in sentence.forms]) for sentence in sentences]
+
+
+def _without_spaces(text: str, start: int, end: int) -> list[Span]:
+    """Cuts a token at white space: a line break or a tab cannot stand in a column."""
+    spans = []
+    for part in text[start:end].split():
+        start = text.index(part, start)
+        spans.append((start, start + len(part)))
+        start += len(part)
+    return spans
+
+
+def _sentence(words: list[Any]) -> Sentence:
+    sentence = Sentence.from_forms([word.text for word in words])
+    root = next(word.id for word in words if word.head == 0)
+    for index, word in enumerate(words):
+        sentence.lemmas[index] = word.lemma or word.text
+        sentence.upos[index] = word.upos or "X"
+        sentence.xpos[index] = word.xpos or "_"
+        sentence.feats[index] = format_pairs(parse_pairs(word.feats or "_"))
+        if word.head:
+            head = word.head + index + 1 - word.id
+            deprel = "dep" if word.deprel in ("root", "<PAD>", "<UNK>") else word.deprel
+        else:
+            head, deprel = (0, "root") if index + 1 == root else (root, "parataxis")
+        sentence.heads[index], sentence.deprels[index] = head, deprel
+        sentence.misc[index] = ""
+    return sentence

@@ -1,0 +1,212 @@
+"""CorefUD, and plain UD as CorefUD without coreference.
+
+A document starts at the comments that hold `# newdoc`; a file without one is one document.
+`# global.Entity` declares a mention's fields for the rest of the file. A document that was read
+from this format is written back as it came. Any other gets what the UD validator asks for: ids
+that no other document has, `# text`, a head for each mention, and DEPS on every word.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from operator import attrgetter
+
+from schemas.document import Document, Mention
+from schemas.errors import FormatError, Reject, excerpt
+from schemas.sentence import Sentence
+from transforms.formats.conllu.entities import read_mentions, write_mentions
+from transforms.formats.conllu.facts import escape
+from transforms.formats.conllu.rows import format_sentence, parse_sentences
+from transforms.formats.losses import KINDS, count_losses
+from transforms.formats.source import Source
+from transforms.formats.zeros import place_zeros, separate_twins
+from transforms.languages.heads import head_word
+
+COREFERENCE = re.compile(rb"Entity=")
+PREAMBLE = re.compile(rb"global\.Entity ?=.*")
+
+_DEFAULT_FIELDS = ("eid", "etype", "head", "other")
+_NEWDOC = re.compile(r"# ?newdoc\b(?: +id *=(.*))?")
+_NEWDOC_BYTES = re.compile(rb"# ?newdoc\b")
+_DECLARATION = re.compile(r"global\.Entity ?= *(\S+)")
+_TITLE = re.compile(r"(?:[^#\d\s][^\t\n]*\t*\n\s*){1,3}(?=#|1[-\t])")
+_written_facts = attrgetter(*(set(Mention.__slots__) - {"tag", "attributes"}))
+_KEEPS = KINDS.keys() - {
+    "character offsets",
+    "turn bounds",
+    "document metadata",
+    "mentions of other layers",
+    "labelled character spans",
+}
+
+
+def document_starts(block: bytes) -> Iterator[tuple[int, None]]:
+    for match in _NEWDOC_BYTES.finditer(block):
+        start = match.start()
+        if start and block[start - 1] != ord("\n"):
+            continue
+        while start:  # Comments above `# newdoc` belong to the same sentence.
+            above = block.rfind(b"\n", 0, start - 1) + 1
+            if block[above] != ord("#") or _NEWDOC_BYTES.match(block, above):
+                break
+            start = above
+        yield start, None
+
+
+def _document_texts(text: str) -> Iterator[str]:
+    """Cuts where `document_starts` does, so that planning and reading count the same documents."""
+    data = text.encode()
+    starts = sorted({0, len(data), *(start for start, _ in document_starts(data))})
+    return (data[start:end].decode() for start, end in pairwise(starts))
+
+
+def read(source: Source) -> Iterator[Document | Reject]:
+    text, line = source.text(), source.first_line
+    if line == 1 and (title := _TITLE.match(text)):
+        source.repairs["title line skipped"] += 1
+        text, line = text[title.end() :], line + title[0].count("\n")
+    fields = _declared_fields(source.preamble) or ()
+    pending = ""
+    for piece in _document_texts(text):
+        piece, pending = pending + piece, ""
+        # Comments that a blank line parts from the first `# newdoc` are not a document.
+        if (
+            line == source.first_line
+            and len(piece) < len(text)
+            and not re.search(r"(?m)^\d", piece)
+        ):
+            pending = piece
+            continue
+        fields = _declared_fields(piece) or fields
+        newdoc = _NEWDOC.search(piece, 0, 1 << 16)
+        name = ((newdoc and newdoc[1]) or "").strip() or source.stem
+        document = Document(name, entity_fields=fields, line=line)
+        try:
+            _fill(document, piece, line, source.repairs)
+            yield document
+        except FormatError as error:
+            yield source.reject(error, name)
+        line += piece.count("\n")
+
+
+def _declared_fields(text: str) -> tuple[str, ...] | None:
+    declaration = _DECLARATION.search(text)
+    return tuple(declaration[1].split("-")) if declaration else None
+
+
+def _fill(document: Document, text: str, line: int, repairs: Counter[str]) -> None:
+    parsed = parse_sentences(text, line, repairs)
+    document.sentences = [sentence for sentence, _ in parsed]
+    _check_ending(document.sentences[-1], ends_in_newline=text.endswith("\n"))
+    if "Entity=" in text or "<" in text:
+        fields = document.entity_fields or _DEFAULT_FIELDS
+        for index, (sentence, empty_lines) in enumerate(parsed):
+            document.mentions += read_mentions(sentence, index, empty_lines, fields)
+    document.as_read = _coreference(document)
+    first = document.sentences[0]
+    document.analyzer, document.ranker = first.comment("analyzer"), first.comment("ranker")
+
+
+def _coreference(document: Document) -> list[object]:
+    """Copies all that `write_mentions` looks at. While it is unchanged, MISC is right already."""
+    mentions, sentences = document.mentions, document.sentences
+    return [
+        document.entity_fields,
+        list(map(_written_facts, mentions)),
+        [mention.attributes.copy() for mention in mentions],
+        [(sentence.misc.copy(), sentence.empty_nodes.copy()) for sentence in sentences],
+    ]
+
+
+def _check_ending(last: Sentence, *, ends_in_newline: bool) -> None:
+    """Catches a file that was cut off where the rows alone look whole."""
+    text = "".join((last.comment("text") or "").split())
+    written = "".join("".join(token.form for token in last.tokens()).split())
+    if len(written) < len(text) and text.startswith(written):
+        missing = excerpt(text[len(written) :])
+        raise FormatError(
+            f"the sentence ends short of its # text, before {missing}", last.lines[-1]
+        )
+    misc = last.misc[-1]
+    if not ends_in_newline and misc != "_" and not misc.rpartition("|")[2].partition("=")[2]:
+        raise FormatError(f"the file ends inside a row: {excerpt(misc)}", last.lines[-1])
+
+
+def write(document: Document, losses: Counter[str]) -> str:
+    count_losses(document, losses, keeps=_KEEPS)
+    is_foreign = document.format != "corefud"
+    needs_completing = is_foreign or any(
+        name and document.sentences and document.sentences[0].comment(key) != name
+        for key, name in (("analyzer", document.analyzer), ("ranker", document.ranker))
+    )
+    fields = document.entity_fields or _DEFAULT_FIELDS
+    entity_id = _entity_namer(document) if is_foreign else str
+    if not needs_completing and document.as_read == _coreference(document):
+        return "".join(map(format_sentence, document.sentences))
+    texts = []
+    for index, mentions in enumerate(document.mentions_by_sentence()):
+        if document.turns:
+            mentions = separate_twins(mentions, losses)
+        sentence, mentions = place_zeros(document.sentences[index], mentions)
+        if needs_completing:
+            sentence = _completed(sentence, document, index)
+            mentions = [_with_head(mention, sentence) for mention in mentions]
+        if index == 0:
+            sentence = replace(sentence, comments=_opening(document, sentence.comments, fields))
+        texts.append(format_sentence(write_mentions(sentence, mentions, fields, entity_id, losses)))
+    return "".join(texts)
+
+
+def _entity_namer(document: Document) -> Callable[[str], str]:
+    prefix = document.entity_prefix
+
+    def entity_id(entity: str) -> str:
+        if entity.startswith(prefix):
+            return prefix + escape(entity.removeprefix(prefix))
+        return prefix + ("e" if entity[:1].isdigit() else "") + escape(entity)
+
+    return entity_id
+
+
+def _with_head(mention: Mention, sentence: Sentence) -> Mention:
+    if mention.head:
+        return mention
+    head = (head_word(sentence, mention.words), 0) if mention.words else mention.empty_nodes[0]
+    return replace(mention, head=head)
+
+
+def _completed(sentence: Sentence, document: Document, index: int) -> Sentence:
+    rows = zip(sentence.deps, sentence.heads, sentence.deprels, strict=True)
+    deps = [f"{head}:{rel}" if old == "_" and head is not None else old for old, head, rel in rows]
+    sentence = replace(sentence, deps=deps, comments=sentence.comments.copy())
+    if sentence.id is None:
+        name = re.sub(r"[\s/]", "_", document.id) + (f".{document.part}" if document.part else "")
+        sentence.set_comment("sent_id", f"{name}_{index + 1}")
+    if sentence.comment("text") is None:
+        sentence.set_comment("text", sentence.text)
+    for key, model in (("analyzer", document.analyzer), ("ranker", document.ranker)):
+        if model and index == 0:
+            sentence.set_comment(key, model)
+    return sentence
+
+
+def _opening(document: Document, comments: list[str], fields: tuple[str, ...]) -> list[str]:
+    """Adds `# newdoc` and `# global.Entity` where the document needs and lacks them."""
+    is_foreign = document.format != "corefud"
+    declares = any(_DECLARATION.search(line) for line in comments)
+    # Resolving a plain UD file gives it its first mentions.
+    gained = bool(document.mentions) and not document.entity_fields and document.ranker is not None
+    if not (is_foreign or gained):
+        return comments
+    comments = comments.copy()
+    newdoc = next((index for index, line in enumerate(comments) if _NEWDOC.match(line)), None)
+    if newdoc is None and not document.part:
+        newdoc = 0
+        comments.insert(0, "# newdoc id = " + " ".join(document.id.split()))
+    if document.mentions and not declares:
+        comments.insert(
+            0 if newdoc is None else newdoc + 1, f"# global.Entity = {'-'.join(fields)}"
+        )
+    return comments

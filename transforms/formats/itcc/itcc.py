@@ -1,0 +1,59 @@
+"""ITCC's braces (Pamay Arslan and Eryiğit 2023), and METU-Sabancı CoNLL.
+
+The tab-separated columns are ID, FORM, LEMMA, coarse POS, POS, FEATS, HEAD, DEPREL and coreference,
+with Oflazer's tags. A gloss may be column 3, CoNLL-X's two projective columns may precede the
+coreference, and the last cell may be empty, `_`, `-` or absent. `(3{P3sg})` is a marker of its
+word in entity 3; we add `{Obj}` and `{Pro}`.
+
+`#sntNo: DOCUMENT_NUMBER` heads a sentence. A document ends where that name changes or the number
+returns to 1, unless `#begin document` frames say otherwise; a file with neither is one document.
+A row with FORM `_` and DEPREL `DERIV` is an inflectional group of the next row's word. We write
+such a word as one row, with `^DB` between its groups in FEATS.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from schemas.document import Document, Mention
+from transforms.formats.brackets import entity_numbers
+from transforms.formats.itcc.columns import Columns, overt_cells, with_cells
+from transforms.formats.itcc.reader import context_after, document_starts, read
+
+__all__ = ["COREFERENCE", "context_after", "document_starts", "read", "write"]
+
+COREFERENCE = re.compile(rb"[\t|)]\(e?\d")
+
+
+def write(document: Document, losses: Counter[str]) -> str:
+    columns, numbers = Columns(document), entity_numbers(document)
+    texts: list[str] = []
+    groups = zip(columns.labels, document.sentences, document.mentions_by_sentence(), strict=True)
+    for label, sentence, mentions in groups:
+        cells = overt_cells(mentions, numbers, losses)
+        for owner, markers in _markers(mentions, numbers, losses).items():
+            cells[owner] = markers + cells.get(owner, [])
+        texts += (f"#sntNo: {label}\n", with_cells(columns.rows(sentence), cells, "_"))
+    columns.report(losses)
+    return "".join(texts)
+
+
+def _markers(
+    mentions: list[Mention], numbers: Mapping[str, int], losses: Counter[str]
+) -> dict[int, list[str]]:
+    found: dict[int, list[str]] = {}
+    for zero in mentions:
+        if zero.kind != "zero":
+            continue
+        owner = zero.owner
+        if not owner:
+            losses["unknown owners of zeros, now the nearest word"] += 1
+            owner = (zero.empty_nodes and zero.empty_nodes[0][0]) or 1
+        markers = found.setdefault(owner, [])
+        marker = f"({numbers[zero.entity]}{{{zero.tag or 'Pro'}}})"
+        # Twice the same marker would read back as one zero.
+        if marker in markers and zero.tag not in (None, "Pro"):
+            losses["tags of zeros"] += 1
+            marker = f"({numbers[zero.entity]}{{Pro}})"
+        markers.append(marker)
+    return found

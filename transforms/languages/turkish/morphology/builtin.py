@@ -1,0 +1,95 @@
+"""The built-in analyser: loads a model once a process, and analyses sentences with it."""
+
+import functools
+import os
+import threading
+from collections.abc import Iterator, Sequence
+
+from schemas.errors import ProdropError
+from schemas.sentence import Sentence
+from transforms import storage
+from transforms.languages.turkish.morphology.batches import in_batches
+from transforms.languages.turkish.morphology.capitals import names_in, shapes
+from transforms.languages.turkish.morphology.columns import Columns, split_columns, token_columns
+from transforms.languages.turkish.morphology.model_file import parse_model
+from transforms.languages.turkish.morphology.tagger import Parse, Tagger, Word
+
+_BATCH_WORDS = 20_000
+_MAX_CACHED_COLUMNS = 200_000
+
+
+class BuiltinAnalyzer:
+    """Analyses sentences whose tokens are given. Threads take turns, since they share caches."""
+
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
+        self._columns: dict[tuple[str, str, str, str], Columns] = {}
+        self._lock = threading.Lock()
+
+    def analyze(self, documents: Sequence[Sequence[Sentence]]) -> Iterator[Sentence]:
+        """Yields for each sentence a new one with the analysis, and marker spans as its MISC."""
+        for batch in in_batches(_with_words(documents), lambda pair: len(pair[0]), _BATCH_WORDS):
+            sentences, words = zip(*batch, strict=True)
+            with self._lock:
+                analyses = list(map(self._sentence, sentences, self._tagger.parse(words)))
+            yield from analyses
+
+    def _sentence(self, given: Sentence, parse: Parse) -> Sentence:
+        heads, deprels = parse.heads, parse.deprels
+        if given.multiwords:
+            words, heads, deprels = map(list, zip(*_split_words(given, parse), strict=True))
+        else:
+            words = list(self._token_columns(given.forms, parse))
+        lemmas, upos, xpos, feats, spans = map(list, zip(*words, strict=True))
+        for index, (tag, deprel) in enumerate(zip(upos, deprels, strict=True)):
+            if (tag == "PUNCT") != (deprel == "punct") and deprel != "root":
+                deprels[index] = "punct" if tag == "PUNCT" else "dep"
+        return Sentence(given.forms, lemmas, upos, xpos, feats, list(heads), deprels, [], spans)
+
+    def _token_columns(self, forms: list[str], parse: Parse) -> Iterator[Columns]:
+        if len(self._columns) > _MAX_CACHED_COLUMNS:
+            self._columns.clear()
+        for form, reading, upos in zip(forms, parse.readings, parse.upos, strict=True):
+            key = (form, reading.stem.lemma, reading.ending.inflection.key, upos)
+            columns = self._columns.get(key)
+            if columns is None:
+                columns = self._columns[key] = token_columns(form, reading, upos)
+            yield columns
+
+
+def _with_words(documents: Sequence[Sequence[Sentence]]) -> Iterator[tuple[Sentence, list[Word]]]:
+    for sentences in documents:
+        tokens = [[t.form for t in s.tokens()] if s.multiwords else s.forms for s in sentences]
+        names = names_in(tokens)
+        for sentence, forms in zip(sentences, tokens, strict=True):
+            yield sentence, list(zip(forms, shapes(forms, names), strict=True))
+
+
+def _split_words(given: Sentence, parse: Parse) -> Iterator[tuple[Columns, int, str]]:
+    tokens = list(given.tokens())
+    for token, reading, upos, head, deprel in zip(tokens, *parse, strict=True):
+        forms = given.forms[token.first - 1 : token.last]
+        if len(forms) == 1:
+            first, others = token_columns(forms[0], reading, upos), []
+        else:
+            first, *others = split_columns(token.form, forms, reading, upos)
+        yield first, head and tokens[head - 1].first, deprel
+        for other in others:
+            yield other, token.first, "cop" if other.upos == "AUX" else "case"
+
+
+def load_analyzer(path: str) -> BuiltinAnalyzer:
+    """Returns the analyser of a model file, which is read again only if it has changed."""
+    local = storage.local_copy(path)
+    status = os.stat(local)
+    return _load(path, local, (status.st_size, status.st_mtime_ns))
+
+
+@functools.lru_cache(maxsize=4)
+def _load(path: str, local: str, _version: tuple[int, int]) -> BuiltinAnalyzer:
+    try:
+        model = parse_model(storage.read_bytes(local))
+    except ValueError as error:
+        advice = "make one with: python -m pipelines.train_analyzer"
+        raise ProdropError(f"the analyser model {path} {error}; {advice}") from None
+    return BuiltinAnalyzer(Tagger(model))

@@ -1,0 +1,65 @@
+"""Reading and writing in one call each, for notebooks and scripts."""
+
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from schemas.document import Document
+from schemas.errors import UsageError
+from transforms import storage
+from transforms.analysis.markers import detect_markers
+from transforms.formats.registry import FORMATS, WRITABLE, find_format
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.loading import load_documents
+
+
+def read(
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    encoding: str | None = None,
+    treebank: str | os.PathLike[str] | None = None,
+    layer: str | None = None,
+    analyzer: str = "none",
+    language: str = "tr",
+) -> list[Document]:
+    """Reads a file, folder or glob and finds its markers. A broken document raises ProdropError."""
+    options = ReadOptions(format, encoding, os.fspath(treebank) if treebank else None, layer)
+    counts: Counter[str] = Counter()
+    documents = load_documents([os.fspath(path)], options, counts)
+    if analyzer != "none" or not all(document.sentences for document in documents):
+        from transforms.analysis.analyzers import analyze_documents
+
+        analyze_documents(documents, Counter(), analyzer=analyzer, language=language)
+    for document in documents:
+        detect_markers(document, language)
+    if counts:
+        details = "; ".join(f"{kind.replace('/', ': ')} ({n})" for kind, n in counts.items())
+        warnings.warn(f"{os.fspath(path)}: {details}", stacklevel=2)
+    return documents
+
+
+def write(
+    documents: Document | Iterable[Document],
+    path: str | os.PathLike[str],
+    format: str | None = None,
+) -> dict[str, int]:
+    """Writes documents to one file, and returns what its format could not hold, by kind."""
+    path = os.fspath(path)
+    extension = os.path.splitext(path)[1].lower()
+    fitting = [name for name in WRITABLE if FORMATS[name].extensions[0] == extension]
+    if not format and not fitting:
+        raise UsageError(f"{path}: the extension names no format; pass one of {WRITABLE}")
+    # `.conll` is OntoNotes unless the caller asks for clones.
+    default = "ontonotes" if "ontonotes" in fitting else "".join(fitting[:1])
+    module = find_format(format or default, WRITABLE).module
+    losses: Counter[str] = Counter()
+    texts = [getattr(module, "HEADER", "")]
+    for number, document in enumerate(
+        [documents] if isinstance(documents, Document) else documents
+    ):
+        texts.append(module.write(replace(document, number=number), losses))
+    storage.write_bytes(path, "".join(texts).encode())
+    return dict(losses)

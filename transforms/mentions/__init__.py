@@ -1,1 +1,0 @@
-"""Mention heads and mention detection."""

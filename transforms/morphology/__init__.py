@@ -1,1 +1,0 @@
-"""Analysers and marker detection."""

@@ -1,0 +1,109 @@
+"""Turns files into documents, without Beam."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from schemas.document import Document
+from schemas.errors import FormatError, ProdropError, Reject
+from transforms import storage
+from transforms.formats.registry import read_source
+from transforms.formats.source import Source
+from transforms.reading.inputs import ReadOptions, find_inputs, open_checked
+from transforms.reading.pieces import Piece, cut_source, read_whole
+
+
+def _piece_bytes(piece: Piece) -> list[bytes]:
+    if piece.copy:
+        return [storage.read_bytes(piece.copy)]
+    if piece.start is None:
+        return [read_whole(file.path) for file in piece.files]
+    with open_checked(piece.files[0].path) as stream:
+        stream.seek(piece.start)
+        return [stream.read(piece.size)]
+
+
+def load_piece(
+    piece: Piece, options: ReadOptions, counts: Counter[str]
+) -> Iterator[Document | Reject]:
+    """Reads a piece. Messages name each file by its path below the input folder."""
+    contents = _piece_bytes(piece)
+    if piece.digest != piece.digest_of(contents):
+        raise ProdropError(f"{piece.files[0].path} changed while it was being read; run again")
+    first, *siblings = (
+        Source(data, file.relative, file.name, options.encoding, options.layer)
+        for data, file in zip(contents, piece.files, strict=True)
+    )
+    source = replace(
+        first,
+        first_line=piece.first_line,
+        first_number=piece.first_number,
+        part=piece.part,
+        continues=piece.continues,
+        preamble=piece.preamble,
+        siblings=siblings,
+        treebank=treebank_loaders(options.treebank) if options.treebank else None,
+    )
+    names = dict(piece.stored)
+    for item in read_source(source, piece.files[0].format):
+        if isinstance(item, Document):
+            item.source = names.get(item.source, item.source)
+        yield item
+    counts.update({f"repaired/{kind}": count for kind, count in (+source.repairs).items()})
+    counts.update({f"lost/reading/{kind}": count for kind, count in (+source.losses).items()})
+
+
+@cache
+def treebank_loaders(path: str) -> dict[str, Callable[[], bytes]]:
+    return {file: partial(read_whole, file) for file in storage.list_files(path)}
+
+
+def load(
+    patterns: Sequence[str], options: ReadOptions, counts: Counter[str]
+) -> Iterator[Document | Reject]:
+    """Streams the documents of files, folders and globs, as read: no analysis and no markers."""
+    treebank_loaders.cache_clear()
+    inputs = find_inputs(patterns, options)
+    if inputs.ignored:
+        counts["skipped/files of no known format"] += len(inputs.ignored)
+    for file, reject in inputs.rejects:
+        yield replace(reject, file=file.path)
+    for files in inputs.sources:
+        paths = {file.relative: file.path for file in files}
+        try:
+            pieces = cut_source(files, options)
+        except FormatError as error:
+            yield Reject(files[0].path, error.line, None, error.reason)
+            continue
+        for piece in pieces:
+            for item in load_piece(piece, options, counts):
+                yield replace(item, file=paths.get(item.file, item.file))
+
+
+def load_documents(
+    patterns: Sequence[str], options: ReadOptions, counts: Counter[str] | None = None
+) -> list[Document]:
+    """Reads whole documents, parts joined, and raises at the first that is broken."""
+    documents: list[Document] = []
+    for item in load(patterns, options, Counter() if counts is None else counts):
+        if isinstance(item, Reject):
+            raise ProdropError(str(item))
+        documents.append(item)
+    # Shards hold the documents of a source split by split.
+    documents.sort(key=lambda document: (document.source, document.number, document.part))
+    whole: list[Document] = []
+    for document in documents:
+        if document.part and whole and whole[-1].continues:
+            _append_part(whole[-1], document)
+        else:
+            whole.append(document)
+    return whole
+
+
+def _append_part(document: Document, part: Document) -> None:
+    shift = len(document.sentences)
+    document.sentences += part.sentences
+    document.mentions += (replace(each, sentence=each.sentence + shift) for each in part.mentions)
+    document.markers += (each._replace(sentence=each.sentence + shift) for each in part.markers)
+    document.continues = part.continues

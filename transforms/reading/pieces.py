@@ -1,0 +1,199 @@
+"""Cuts a source into pieces of bounded size, at the document boundaries that its format allows."""
+
+import codecs
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import IO
+
+from schemas.errors import FormatError
+from schemas.limits import MAX_DECOMPRESSED_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES
+from transforms import storage
+from transforms.formats.registry import FORMATS, Format
+from transforms.reading.inputs import InputFile, ReadOptions, open_checked
+
+PIECE_WORDS = 50_000
+# A document is cut only past this many pieces' worth, since no chain can cross the cut.
+LONG_DOCUMENT_PIECES = 2
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Bytes to read in one go: whole files, or `size` bytes of one file from `start`."""
+
+    files: tuple[InputFile, ...]
+    digest: str
+    size: int
+    start: int | None = None
+    first_line: int = 1
+    first_number: int = 0
+    part: int = 0
+    continues: bool = False
+    preamble: str = ""
+    copy: str | None = None  # holds these bytes alone, where the file cannot seek
+    # A shard's documents name their own sources: each stored name, and its name in this run.
+    stored: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def sources(self) -> list[str]:
+        return [name for _, name in self.stored] or [self.files[0].name]
+
+    @property
+    def words(self) -> int:
+        """A rough count, to size chunks by."""
+        return self.size // FORMATS[self.files[0].format].bytes_per_word
+
+    @staticmethod
+    def digest_of(contents: list[bytes]) -> str:
+        """Gives the SHA-256 of one file's bytes, or of the SHA-256s of several."""
+        if len(contents) > 1:
+            contents = [hashlib.sha256(data).digest() for data in contents]
+        return storage.checksum(contents)
+
+
+def _too_large(line: int) -> FormatError:
+    return FormatError(f"a document is past the limit of {MAX_DOCUMENT_BYTES >> 20} MB", line)
+
+
+def read_whole(path: str) -> bytes:
+    """Reads a file that cannot be cut."""
+    with open_checked(path) as file:
+        blocks, size = [], 0
+        while block := file.read(storage.BLOCK_BYTES):
+            size += len(block)
+            if size > MAX_DOCUMENT_BYTES:
+                raise _too_large(1)
+            blocks.append(block)
+    return b"".join(blocks)
+
+
+def cut_source(
+    files: list[InputFile], options: ReadOptions, spool: str | None = None
+) -> list[Piece]:
+    """Hashes a source and cuts it if it is large. `spool` takes the pieces of a `.gz` file."""
+    file = files[0]
+    found = FORMATS[file.format]
+    # Boundaries are looked for in bytes, which only works where ASCII is itself.
+    is_ascii_safe = codecs.encode("\n#", options.encoding or "utf-8").endswith(b"\n#")
+    if len(files) > 1 or not is_ascii_safe or not hasattr(found.module, "document_starts"):
+        contents = [read_whole(each.path) for each in files]
+        stored_sources = getattr(found.module, "stored_sources", None)
+        names = sorted(set().union(*map(stored_sources, contents))) if stored_sources else []
+        piece = Piece(tuple(files), Piece.digest_of(contents), sum(map(len, contents)))
+        return [replace(piece, stored=tuple((name, name) for name in names))]
+    pieces: list[Piece] = []
+    with open_checked(file.path) as stream:
+        for piece, data in _Cutter(file, found).pieces(stream):
+            if spool and file.path.lower().endswith(".gz") and (pieces or piece.size >= 1 << 20):
+                piece = replace(piece, copy=storage.join(spool, piece.digest))
+                storage.write_bytes(storage.join(spool, piece.digest), data)
+            pieces.append(piece)
+    return pieces
+
+
+def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
+    """Yields whole lines, and whole sentences where there are blank lines."""
+    rest, total, line = b"", 0, 1
+    while data := stream.read(storage.BLOCK_BYTES):
+        total += len(data)
+        if total > MAX_DECOMPRESSED_BYTES:
+            raise FormatError(f"the file is past the limit of {MAX_DECOMPRESSED_BYTES >> 30} GB")
+        rest += data
+        if len(data) < storage.BLOCK_BYTES:
+            continue
+        end = _sentence_end(rest, len(rest)) or rest.rfind(b"\n") + 1
+        if end:
+            block, rest = rest[:end], rest[end:]
+            line += block.count(b"\n")
+            yield block
+        elif len(rest) > MAX_LINE_BYTES:
+            raise FormatError(f"a line is past the limit of {MAX_LINE_BYTES >> 20} MB", line)
+    if rest:
+        yield rest
+
+
+def _sentence_end(data: bytes | bytearray, before: int) -> int:
+    """Gives the offset after the last blank line, or 0."""
+    if (at := data.rfind(b"\n\n", 0, before)) >= 0:
+        return at + 2
+    return at + 3 if (at := data.rfind(b"\n\r\n", 0, before)) >= 0 else 0
+
+
+class _Cutter:
+    """Holds the bytes since the last cut, and where in the file they are."""
+
+    def __init__(self, file: InputFile, found: Format) -> None:
+        self.module = found.module
+        self.target = PIECE_WORDS * found.bytes_per_word
+        self.held = bytearray()
+        self.starts: list[int] = []  # of documents in `held`, but for one at its very start
+        self.next = Piece((file,), "", 0, start=0)
+        self.context = b""
+
+    def pieces(self, stream: IO[bytes]) -> Iterator[tuple[Piece, bytes]]:
+        last_key = None
+        is_first = True
+        cuttable = getattr(self.module, "CUTTABLE", None)
+        may_cut = None
+        for block in _blocks(stream):
+            if may_cut is None:
+                may_cut = not cuttable or bool(cuttable.match(block))
+            offset = len(self.held)
+            self.held += block
+            for start, key in self._starts_in(block) if may_cut else ():
+                if (key is None or key != last_key) and self.starts[-1:] != [offset + start]:
+                    # What precedes the first start is a document only if it has rows.
+                    if not is_first or _has_rows(self.held[: offset + start]) or self.next.part:
+                        self.starts.append(offset + start)
+                    is_first = False
+                last_key = key
+            yield from self._full_pieces()
+        yield self._take(len(self.held))
+
+    def _starts_in(self, block: bytes) -> list[tuple[int, bytes | None]]:
+        before, data = len(self.context), self.context + block
+        if hasattr(self.module, "context_after"):
+            self.context = self.module.context_after(data)
+        return [(at - before, key) for at, key in self.module.document_starts(data) if at >= before]
+
+    def _full_pieces(self) -> Iterator[tuple[Piece, bytes]]:
+        while self.starts and (self.next.part or self.starts[-1] >= self.target):
+            enough = 0 if self.next.part else self.target
+            yield self._take(next(start for start in self.starts if start >= enough))
+        if len(self.held) - (self.starts or [0])[-1] > LONG_DOCUMENT_PIECES * self.target:
+            if self.starts:
+                yield self._take(self.starts[-1])
+            yield from self._parts()
+
+    def _parts(self) -> Iterator[tuple[Piece, bytes]]:
+        """Cuts the one long document that is held, if it has no coreference."""
+        coreference = getattr(self.module, "COREFERENCE", None)
+        if coreference and not coreference.search(self.held):
+            while len(self.held) > 2 * self.target:
+                if not (end := _sentence_end(self.held, self.target)):
+                    break
+                yield self._take(end, continues=True)
+        if len(self.held) > MAX_DOCUMENT_BYTES:
+            raise _too_large(self.next.first_line)
+
+    def _take(self, size: int, *, continues: bool = False) -> tuple[Piece, bytes]:
+        data = bytes(self.held[:size])
+        del self.held[:size]
+        piece = replace(self.next, digest=storage.checksum([data]), size=size, continues=continues)
+        passed = sum(start <= size for start in self.starts)
+        self.starts = [start - size for start in self.starts[passed:]]
+        pattern = getattr(self.module, "PREAMBLE", None)
+        preambles = pattern.findall(data) if pattern and self.held else []
+        self.next = replace(
+            self.next,
+            start=(piece.start or 0) + size,
+            first_line=piece.first_line + data.count(b"\n"),
+            first_number=piece.first_number + passed,
+            part=piece.part + 1 if continues else 0,
+            preamble=preambles[-1].decode(errors="replace") if preambles else piece.preamble,
+        )
+        return piece, data
+
+
+def _has_rows(data: bytearray) -> bool:
+    return any(b"\t" in line.strip() and line[:1] != b"#" for line in data.splitlines())

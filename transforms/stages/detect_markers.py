@@ -1,0 +1,27 @@
+"""The DetectMarkers stage."""
+
+from functools import partial
+from typing import Any
+
+import apache_beam as beam
+
+from transforms.analysis import markers
+from transforms.reading.chunk import Chunk
+from transforms.stages.common import map_stage, timed
+
+
+def detect_markers(chunk: Chunk, language: str) -> None:
+    """Finds the markers of a chunk's documents, in place."""
+    for document in chunk.documents:
+        markers.detect_markers(document, language)
+
+
+class DetectMarkers(beam.PTransform):
+    """Finds each document's markers, and gives its zeros their tags."""
+
+    def __init__(self, *, language: str = "tr") -> None:
+        super().__init__()
+        self._work = partial(detect_markers, language=language)
+
+    def expand(self, chunks: Any) -> Any:
+        return map_stage(chunks, partial(timed, "DetectMarkers", self._work), Chunk)

@@ -1,0 +1,84 @@
+"""The Resolve stage."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+import apache_beam as beam
+from apache_beam.ml.inference.base import ModelHandler, RunInference
+
+from transforms import storage
+from transforms.ranker.resolve import check_ranker, load_ranker, resolve_documents
+from transforms.reading.chunk import Chunk
+from transforms.stages.common import NAMESPACE, storage_setup, timed
+
+
+def resolve(chunk: Chunk, ranker: Any, mode: str, window: int) -> None:
+    """Resolves a chunk's documents in place."""
+    counts: Counter[str] = Counter()
+    counts["cuts in long documents, which no chain crosses"] = sum(
+        document.continues for document in chunk.documents
+    )
+    resolve_documents(chunk.documents, ranker, mode, window, counts)
+    chunk.count("resolution", counts)
+
+
+# Dask sets a stage up anew for each partition, so Beam's own sharing would load it each time.
+@lru_cache(maxsize=1)
+def _ranker(path: str | None, fingerprint: str) -> Any:
+    return load_ranker(path and storage.local_copy(path))
+
+
+class _RankerHandler(ModelHandler):
+    """From chunk to chunk, because Beam's tensor handler cannot batch unequal lengths."""
+
+    def __init__(self, load: Callable[[], Any], mode: str, window: int) -> None:
+        super().__init__()
+        self._load, self._mode, self._window = load, mode, window
+
+    def load_model(self) -> Any:
+        return self._load()
+
+    def run_inference(
+        self, batch: Sequence[Chunk], model: Any, inference_args: Any = None
+    ) -> list[Chunk]:
+        work = partial(resolve, ranker=model, mode=self._mode, window=self._window)
+        return [timed("Resolve", work, chunk) for chunk in batch]
+
+    def get_num_bytes(self, batch: Sequence[Chunk]) -> int:
+        return 0  # Beam would pickle the batch to measure it.
+
+    def should_skip_batching(self) -> bool:
+        return True
+
+
+class Resolve(beam.PTransform):
+    """Predicts chains with a ranker, loaded once a worker: missing, extend, links or all."""
+
+    def __init__(
+        self,
+        mode: str = "missing",
+        *,
+        ranker: str | None = None,
+        window: int = 50,
+        language: str = "tr",
+    ) -> None:
+        super().__init__()
+        self._mode, self._path, self._window, self._language = mode, ranker, window, language
+
+    def expand(self, chunks: Any) -> Any:
+        if self._mode == "none":
+            return chunks
+        path, setup = self._path, storage_setup(chunks.pipeline)
+        fingerprint = check_ranker(path and storage.local_copy(path), self._language)
+
+        def load() -> Any:
+            setup()
+            return _ranker(path, fingerprint)
+
+        handler = _RankerHandler(load, self._mode, self._window)
+        batches = chunks | "Batch" >> beam.Map(lambda chunk: [chunk]).with_output_types(list[Chunk])
+        resolved = batches | RunInference(handler, metrics_namespace=NAMESPACE)
+        resolved.element_type = Chunk  # RunInference cannot tell, and the type picks the coder.
+        return resolved
