@@ -7,7 +7,8 @@ from typing import NamedTuple
 from schemas.document import Document, Marker
 from schemas.sentence import Sentence
 from transforms.analysis.analyzers import analyze_documents
-from transforms.analysis.markers import detect_markers, shown_tags
+from transforms.analysis.markers import detect_markers
+from transforms.languages.persons import shown_tags
 from transforms.languages.turkish.spelling import fold
 from transforms.languages.turkish.training.treebanks import surface_tokens
 

@@ -28,7 +28,8 @@ _PRODROP = _TIMED.format(
     "from pipelines.runtime.process import favour_throughput\n"
     "from transforms.analysis import analyzers as analysis\n"
     "from transforms.languages.turkish.morphology import builtin",
-    load="favour_throughput()  # as convert does\nbuiltin.load_analyzer(analysis.SHIPPED_MODEL)",
+    load="favour_throughput()  # as convert does\n"
+    "builtin.load_analyzer(str(analysis.language_of(None).analyzer_model))",
     passes=2,
     run="analyzed(Document('text', text=text), None)",
 )

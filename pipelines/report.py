@@ -17,6 +17,7 @@ from schemas.errors import ProdropError, Reject, UsageError
 from schemas.manifest import MANIFEST, to_json
 from transforms import storage
 from transforms.analysis.analyzers import ANALYZERS, analyze_documents, model_fingerprint
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load
 from transforms.report.checks import SCHEMES
@@ -41,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--output", metavar="DIR", help=f"write {PAGE}, {JSON} and the full lists there")
     add("--json", action="store_true", help="print JSON instead of tables")
     cli.add_read_flags(parser)
-    add("--language", default="tr", type=str.lower, metavar="CODE", help="default tr")
+    add("--language", default=DEFAULT_LANGUAGE, type=str.lower, metavar="CODE", help="default tr")
     add("--analyzer", choices=ANALYZERS, default="builtin", help="for documents without morphology")
     add("--analyzer_model", metavar="FILE", help="a model from train_analyzer")
     add("--stanza_dir", metavar="DIR", help="stanza's models, for a machine without a network")

@@ -103,6 +103,7 @@ class Document:
     repeats: list[Mention] = field(default_factory=list)  # given twice; only scorers count them
     entity_fields: tuple[str, ...] = ()  # what CorefUD's `# global.Entity` declared
     meta: dict[str, str] = field(default_factory=dict)  # keys are `FORMAT.name`
+    language: str | None = None  # its code, `und` if unknown; None until analysis has settled it
     analyzer: str | None = None  # what predicted the morphology; None if it was given
     ranker: str | None = None  # what resolved the document; None if nothing did
     format: str = ""  # the format that it was first read from

@@ -104,6 +104,7 @@ DOCUMENTS = table_schema(
         column("meta", _PAIRS, "Further facts of the source, under FORMAT.name."),
         column("analyzer", _TEXT, "What predicted the morphology; null if it was given."),
         column("ranker", _TEXT, "What resolved the document; null if nothing did."),
+        column("language", _TEXT, "Its language's code; `und` if it is plainly not the default."),
     ],
 )
 

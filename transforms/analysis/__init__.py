@@ -1,0 +1,1 @@
+"""Gives documents tokens, morphology and markers. Imports `languages`, and tests for none."""

@@ -2,9 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 
 from schemas.document import Document
 from schemas.errors import ProdropError, UsageError
@@ -12,16 +10,23 @@ from schemas.sentence import Sentence
 from transforms import storage
 from transforms.analysis import stanza_analyzer
 from transforms.analysis.raw_text import tokenize_document
-from transforms.languages.turkish.recognition import is_plainly_foreign
+from transforms.languages import (
+    DEFAULT_LANGUAGE,
+    UNDETERMINED,
+    Language,
+    language_of,
+    settle_language,
+)
+from transforms.languages.language import Analyzer
 
 ANALYZERS = ("builtin", "stanza", "none")
-SHIPPED_MODEL = str(Path(__file__).parents[1] / "languages/turkish/morphology/turkish.npz")
 
 ANALYZED = "analyzed/documents"
-NOT_TURKISH = "unanalyzed/documents that are plainly not Turkish"
+FOREIGN = (
+    f"documents that are plainly not {language_of(DEFAULT_LANGUAGE).name}, "
+    "so its models skip them (name their language with --language)"
+)
 NO_MODEL = "unanalyzed/documents in a language that the built-in analyser does not know"
-
-_LANGUAGE_SAMPLE_CHARACTERS = 5000
 
 
 def analyze_documents(
@@ -30,45 +35,51 @@ def analyze_documents(
     *,
     analyzer: str = "builtin",
     reanalyze: bool = False,
-    language: str = "tr",
+    language: str = DEFAULT_LANGUAGE,
     model: str | None = None,
     stanza_dir: str | None = None,
 ) -> None:
     """Tokenises raw text and analyses what lacks morphology, in place, keeping what is given."""
     _check_choice(analyzer, model, stanza_dir)
-    pending = []
+    pending: dict[Language, list[Document]] = {}
     for document in documents:
+        own = settle_language(document, language)
+        is_foreign = own.code == UNDETERMINED
+        if is_foreign:
+            counts[FOREIGN] += not document.part
         if _has_morphology(document) and not reanalyze:
             continue
-        if analyzer == "builtin" and language != "tr":
-            counts[NO_MODEL] += 1
-        elif analyzer != "none" and language == "tr" and is_plainly_foreign(_words(document)):
-            counts[NOT_TURKISH] += 1
-        elif analyzer != "none":
-            pending.append(document)
-            if analyzer == "stanza":
+        if analyzer != "none" and not is_foreign:
+            if analyzer == "stanza" or own.analyzer:
+                pending.setdefault(own, []).append(document)
                 continue
+            counts[NO_MODEL] += 1
         if not document.sentences:
             tokenize_document(document)
-    if not pending:
-        return
-    if analyzer == "stanza":
-        stanza = stanza_analyzer.load_stanza(language, stanza_dir)
-        stanza.tokenize([document for document in pending if not document.sentences])
-        analyze = stanza.analyze
-    else:
-        from transforms.languages.turkish.morphology.builtin import load_analyzer
+    for own, group in pending.items():
+        raw = [document for document in group if not document.sentences]
+        loaded: Analyzer
+        if analyzer == "builtin" and own.analyzer:
+            for document in raw:
+                tokenize_document(document)
+            loaded = own.analyzer(model or str(own.analyzer_model))
+        else:
+            loaded = stanza = stanza_analyzer.load_stanza(own.code, stanza_dir)
+            stanza.tokenize(raw)
+        _analyze(group, loaded, reanalyze)
+        for document in group:
+            if document.sentences:
+                document.analyzer = f"{analyzer} {os.path.basename(model)}" if model else analyzer
+                counts[ANALYZED] += not document.part
 
-        analyze = load_analyzer(model or SHIPPED_MODEL).analyze
-    prose = [[s for s in each.sentences if s.forms and not _is_anchors(s)] for each in pending]
-    for sentence, analysis in zip(chain.from_iterable(prose), analyze(prose), strict=True):
+
+def _analyze(documents: list[Document], analyzer: Analyzer, reanalyze: bool) -> None:
+    prose = [[s for s in each.sentences if s.forms and not _is_anchors(s)] for each in documents]
+    for sentence, analysis in zip(chain.from_iterable(prose), analyzer.analyze(prose), strict=True):
         _fill(sentence, analysis, overwrite=reanalyze)
-    for document in pending:
+    for document in documents:
         for sentence in filter(_is_anchors, document.sentences):
             _fill(sentence, _list_of_names(sentence), overwrite=False)
-        if document.sentences:
-            document.analyzer = f"{analyzer} {os.path.basename(model)}" if model else analyzer
-            counts[ANALYZED] += not document.part
 
 
 def model_fingerprint(
@@ -82,13 +93,13 @@ def model_fingerprint(
         version = stanza_analyzer.stanza_version()
         listing = stanza_analyzer.folder_listing(stanza_dir) if stanza_dir else []
         return f"stanza {version} {storage.checksum([repr(listing).encode()])[:16]}"
-    if model:
-        from transforms.languages.turkish.morphology.builtin import load_analyzer
-
+    language = language_of(DEFAULT_LANGUAGE)
+    if model and language.analyzer:
         if not storage.exists(model):
             raise ProdropError(f"--analyzer_model {model}: no such file")
-        load_analyzer(model)
-    return f"builtin {storage.checksum(storage.read_blocks(model or SHIPPED_MODEL))[:16]}"
+        language.analyzer(model)
+    blocks = storage.read_blocks(model or str(language.analyzer_model))
+    return f"builtin {storage.checksum(blocks)[:16]}"
 
 
 def _check_choice(analyzer: str, model: str | None, stanza_dir: str | None) -> None:
@@ -109,15 +120,6 @@ def _has_morphology(document: Document) -> bool:
         sentence.upos.count("_") < len(sentence) and not _is_anchors(sentence)
         for sentence in document.sentences
     )
-
-
-def _words(document: Document) -> Iterator[str]:
-    if not document.sentences:
-        for word in (document.text or "")[:_LANGUAGE_SAMPLE_CHARACTERS].split():
-            yield word.strip(".,;:!?\"'()«»“”")
-    for sentence in document.sentences:
-        if not _is_anchors(sentence):
-            yield from sentence.forms
 
 
 def _list_of_names(anchors: Sentence) -> Sentence:

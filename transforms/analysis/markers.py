@@ -9,68 +9,50 @@ MISC, as `PossSpan=4-5` and `AgrSpan=5-8`, the end exclusive.
 """
 
 import re
-from functools import lru_cache
 from operator import attrgetter
 
 from schemas.document import Document, Marker, MarkerStatus
 from schemas.sentence import Sentence, parse_pairs
-from transforms.analysis.zero_tags import person_of, tag_zeros
-from transforms.languages.turkish.spelling import lower
+from transforms.analysis.zero_tags import tag_zeros
+from transforms.languages import DEFAULT_LANGUAGE, Language, settle_language
+from transforms.languages.persons import person_of, shown_tags
 
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM", "ADJ")
-_PARTICLE = re.compile(r"m[ıiuü](y?(d|s|m|[ıiuü])\w*)?", re.IGNORECASE).fullmatch
-_BARE = frozenset({"mı", "mi", "mu", "mü", "değil", "ise"})
-_NEGATIONS = frozenset({"değil", "Değil", "DEĞİL"})
 _SPAN = re.compile(r"(\d{1,6})-(\d{1,6})").fullmatch
 
 
-@lru_cache(maxsize=1 << 14)
-def shown_tags(upos: str, feats: str) -> tuple[str | None, str | None]:
-    """Gives the possessive and the agreement tag that one word's features show."""
-    features = parse_pairs(feats)
-    possessor = person_of(features.get("Person[psor]"), features.get("Number[psor]"))
-    person = person_of(features.get("Person"), features.get("Number"))
-    if upos in ("VERB", "AUX"):
-        form = features.get("VerbForm")
-        agrees = form == "Fin" or (
-            form is None and ("Tense" in features or "Mood" in features or "Case" not in features)
-        )
-    else:
-        is_nominal = upos in ("NOUN", "ADJ", "PROPN") and "PronType" not in features
-        agrees = features.get("VerbForm") == "Fin" or (is_nominal and features.get("Person") != "3")
-    return (possessor and f"P{possessor}", f"A{person}" if person and agrees else None)
-
-
-def detect_markers(document: Document, language: str = "tr") -> None:
-    """Sets `document.markers`, and gives each zero that lacks one its tag."""
+def detect_markers(document: Document, language: str = DEFAULT_LANGUAGE) -> None:
+    """Settles the language, sets `document.markers`, and gives each zero that lacks one its tag."""
+    settled = settle_language(document, language)
     document.markers = [
         marker
         for index, sentence in enumerate(document.sentences)
         if sentence.comment("anchors") is None
-        for marker in sentence_markers(sentence, index, language)
+        for marker in sentence_markers(sentence, index, settled)
     ]
     tag_zeros(document)
 
 
-def sentence_markers(sentence: Sentence, index: int, language: str = "tr") -> list[Marker]:
+def sentence_markers(sentence: Sentence, index: int, language: Language) -> list[Marker]:
     """Gives a sentence's markers by word, the possessive first."""
     marked = [
         (word, shown_tags(sentence.upos[word - 1], feats))
         for word, feats in enumerate(sentence.feats, 1)
         if "Person" in feats
     ]
-    agreement = _agreement(sentence, {word: tag for word, (_, tag) in marked if tag})
+    agreement = _agreement(sentence, {word: tag for word, (_, tag) in marked if tag}, language)
     relations = zip(sentence.heads, sentence.deprels, strict=True)
     subjects = {head for head, relation in relations if "subj" in relation}
-    inferred = _inferred(sentence, agreement, subjects) if language == "tr" else {}
+    infers = language.markers.infers_third_person
+    inferred = _inferred(sentence, agreement, subjects, language) if infers else {}
     markers = []
     for word, (tag, _) in marked:
         if tag:
-            status = _possessor_status(sentence, word, tag)
+            status = _possessor_status(sentence, word, tag, language)
             span = _span(sentence, word, "PossSpan")
             markers.append(Marker(index, word, tag, status, False, word, span))
     for word, tag in (agreement | inferred).items():
-        predicate = _predicate(sentence, word)
+        predicate = _predicate(sentence, word, language)
         if sentence.heads[word - 1] is None:
             is_overt = _follows_subject(sentence, predicate, agreement)
         else:
@@ -88,7 +70,7 @@ def _span(sentence: Sentence, word: int, key: str) -> tuple[int, int] | None:
     return (int(span[1]), int(span[2])) if span else None
 
 
-def _agreement(sentence: Sentence, found: dict[int, str]) -> dict[int, str]:
+def _agreement(sentence: Sentence, found: dict[int, str], language: Language) -> dict[int, str]:
     """Keeps, of the words whose features show agreement, those that carry the marker."""
     token_start: dict[int, int] = {}
     for token in sentence.multiwords:
@@ -97,9 +79,10 @@ def _agreement(sentence: Sentence, found: dict[int, str]) -> dict[int, str]:
             _keep_one(found, [word for word in words if word in found])
     for word in list(found):
         first = token_start.get(word, word)
-        if word not in token_start and lower(sentence.forms[word - 1]) in _BARE:
+        is_bare = language.lower(sentence.forms[word - 1]) in language.markers.bare_words
+        if is_bare and word not in token_start:
             del found[word]
-        elif first - 1 in found and _is_particle(sentence, first):
+        elif first - 1 in found and _is_particle(sentence, first, language):
             _keep_one(found, [first - 1, word])
     return found
 
@@ -111,18 +94,21 @@ def _keep_one(found: dict[int, str], words: list[int]) -> None:
             del found[word]
 
 
-def _is_particle(sentence: Sentence, word: int) -> bool:
-    return sentence.upos[word - 1] == "AUX" and bool(_PARTICLE(sentence.forms[word - 1]))
+def _is_particle(sentence: Sentence, word: int, language: Language) -> bool:
+    is_auxiliary = sentence.upos[word - 1] == "AUX"
+    return is_auxiliary and language.markers.is_question_particle(
+        language.lower(sentence.forms[word - 1])
+    )
 
 
-def _predicate(sentence: Sentence, word: int) -> int:
+def _predicate(sentence: Sentence, word: int, language: Language) -> int:
     """Climbs from an auxiliary, copula or light verb to the word that takes the subject."""
     for _ in range(3):
         head, relation = sentence.heads[word - 1], sentence.deprels[word - 1]
         is_light_verb = relation.startswith("compound") and sentence.upos[word - 1] == "VERB"
         if head and (relation.startswith(("aux", "cop")) or is_light_verb):
             word = head
-        elif word > 1 and _is_particle(sentence, word):
+        elif word > 1 and _is_particle(sentence, word, language):
             word -= 1
         else:
             break
@@ -130,18 +116,18 @@ def _predicate(sentence: Sentence, word: int) -> int:
 
 
 def _inferred(
-    sentence: Sentence, agreement: dict[int, str], subjects: set[int | None]
+    sentence: Sentence, agreement: dict[int, str], subjects: set[int | None], language: Language
 ) -> dict[int, str]:
     """Finds the predicates whose person no feature shows."""
-    marked = {*agreement, *(_predicate(sentence, word) for word in agreement)}
+    marked = {*agreement, *(_predicate(sentence, word, language) for word in agreement)}
     for token in sentence.multiwords:
         if not marked.isdisjoint(words := range(token.first, token.last + 1)):
             marked.update(words)
     roots = [word for word, head in enumerate(sentence.heads, 1) if head == 0]
     negations = {
-        _predicate(sentence, word): word
+        _predicate(sentence, word, language): word
         for word, form in enumerate(sentence.forms, 1)
-        if len(form) == 5 and form in _NEGATIONS  # The length spares most words a hash.
+        if form in language.markers.negations
     }
     inferred = {}
     for word in sorted({*roots, *negations, *filter(None, subjects)} - marked):
@@ -171,11 +157,11 @@ def _follows_subject(sentence: Sentence, word: int, agreement: dict[int, str]) -
     return False
 
 
-def _possessor_status(sentence: Sentence, word: int, tag: str) -> MarkerStatus:
+def _possessor_status(sentence: Sentence, word: int, tag: str, language: Language) -> MarkerStatus:
     if sentence.heads[word - 1] is None:
         modifiers = [(word - 2, "nmod:poss")] if word > 1 else []
     else:
-        owners = (word, _predicate(sentence, word))
+        owners = (word, _predicate(sentence, word, language))
         heads = enumerate(sentence.heads)
         modifiers = [(index, sentence.deprels[index]) for index, head in heads if head in owners]
     # The subject of a finite `öğretmenimdi` is not its possessor.

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from schemas.document import Document, Turn
 from schemas.sentence import Multiword, Sentence
-from transforms.languages.turkish.tokenizer import Span, tokenize
+from transforms.languages import language_of
+from transforms.languages.language import Span
 
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 
@@ -21,6 +22,7 @@ def stretches(document: Document) -> list[Turn]:
 
 def tokenize_document(document: Document) -> None:
     """Gives a raw document its sentences, by rule."""
+    tokenize = language_of(document.language).tokenize
     text = document.text or ""
     sentences = [
         ([(start + a, start + b) for a, b in spans] if start else spans, speaker)

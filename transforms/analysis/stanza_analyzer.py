@@ -13,8 +13,8 @@ from schemas.errors import ProdropError
 from schemas.sentence import Sentence, format_pairs, parse_pairs
 from transforms import storage
 from transforms.analysis.raw_text import set_sentences, stretches
-from transforms.languages.turkish.morphology.batches import in_batches
-from transforms.languages.turkish.tokenizer import MAX_SENTENCE_TOKENS, Span
+from transforms.languages.batches import in_batches
+from transforms.languages.language import MAX_SENTENCE_TOKENS, Span
 
 _BATCH_WORDS = 20_000
 _TOKENIZERS = ("tokenize", "mwt")

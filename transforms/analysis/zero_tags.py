@@ -2,34 +2,26 @@
 
 from collections.abc import Iterable
 
-from schemas.document import PERSONS, Document, Marker, Mention
+from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
+from transforms.languages import language_of
+from transforms.languages.persons import person_of
 
-_NUMBERS = {"Sing": "sg", "Plur": "pl"}
-_SUBJECTS = ("ben", "sen", "o", "biz", "siz", "onlar")
-_POSSESSORS = ("benim", "senin", "onun", "bizim", "sizin", "onların")
-_PRONOUNS = {
-    form: (kind, person)
-    for kind, forms in (("A", _SUBJECTS), ("P", _POSSESSORS))
-    for form, person in zip(forms, PERSONS, strict=True)
-}
 _RELATIONS = {"nsubj": "A", "csubj": "A", "nmod": "P", "det": "P", "obj": "Obj", "iobj": "Obj"}
 _ROLES = {"subj": "A", "poss": "P", "obj": "Obj"}
 
 
-def person_of(person: str | None, number: str | None) -> str | None:
-    """Turns UD's `1` and `Sing` into `1sg`."""
-    known = person in ("1", "2", "3") and number in _NUMBERS
-    return f"{person}{_NUMBERS[number or '']}" if known else None
-
-
-def _own_columns(zero: Mention, sentence: Sentence) -> tuple[str | None, str | None]:
+def _own_columns(
+    zero: Mention, sentence: Sentence, code: str | None
+) -> tuple[str | None, str | None]:
     """Gives the kind (`A`, `P` or `Obj`) and the person that the source states."""
     kind, person = _ROLES.get(zero.role or ""), None
     for node in sentence.empty_nodes:
         if node.id in zero.empty_nodes:
             features = parse_pairs(node.feats)
-            form_kind, person = _PRONOUNS.get(node.form.lower(), (None, None))
+            language = language_of(code)
+            pronoun = language.markers.pronouns.get(language.lower(node.form), "")
+            form_kind, person = pronoun[:1] or None, pronoun[1:] or None
             person = person_of(features.get("Person"), features.get("Number")) or person
             relation = [*node.deps.partition("|")[0].split(":"), ""][1]
             kind = _RELATIONS.get(relation) or form_kind or kind
@@ -67,7 +59,7 @@ def match_zeros(document: Document, mentions: Iterable[Mention]) -> list[tuple[M
         free = _markers_of(owner, sentence, markers[index])
         unknown = []
         for zero in zeros:
-            stated = kind_of(zero, sentence)
+            stated = kind_of(zero, sentence, document.language)
             fitting = [marker for marker in free if marker.tag[0] == stated]
             if fitting:
                 pairs.append((zero, fitting[0]))
@@ -84,9 +76,9 @@ def _kind(tag: str | None) -> str | None:
     return None if tag in (None, "Pro") else tag if tag == "Obj" else (tag or "")[0]
 
 
-def kind_of(zero: Mention, sentence: Sentence) -> str | None:
+def kind_of(zero: Mention, sentence: Sentence, language: str | None = None) -> str | None:
     """Gives `A`, `P` or `Obj`, which may be known even where the person is not."""
-    return _kind(zero.tag) or _own_columns(zero, sentence)[0]
+    return _kind(zero.tag) or _own_columns(zero, sentence, language)[0]
 
 
 def tag_zeros(document: Document) -> None:
@@ -97,7 +89,7 @@ def tag_zeros(document: Document) -> None:
             continue
         matched = {id(zero): marker.tag for zero, marker in match_zeros(document, mentions)}
         for zero in untagged:
-            kind, person = _own_columns(zero, document.sentences[zero.sentence])
+            kind, person = _own_columns(zero, document.sentences[zero.sentence], document.language)
             if kind == "Obj":
                 zero.tag = "Obj"
             else:

@@ -7,9 +7,10 @@ from typing import Any
 from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence
 from transforms.analysis.zero_tags import match_zeros
+from transforms.languages import Language, language_in
 from transforms.pages.descriptions import kind_name, marker_facts, mention_facts, short_name
 from transforms.pages.marks import Mark, Piece, pieces, place_marker, place_mention
-from transforms.pages.surface import Surface, is_turkish, surfaces
+from transforms.pages.surface import Surface, surfaces
 
 
 @dataclass(slots=True)
@@ -28,7 +29,7 @@ class Column:
     """One document's sentences, and the marks of its mentions in their order."""
 
     surfaces: list[Surface]
-    turkish: bool
+    language: Language
     mentions: list[Mark]
     by_sentence: list[list[Mark]]
 
@@ -43,7 +44,7 @@ class MarkedText:
 
     def add(self, document: Document, labels: Mapping[str, int], side: str = "") -> Column:
         """Marks a document's mentions. `labels` numbers its entities."""
-        column = Column(surfaces(document), is_turkish(document), [], [])
+        column = Column(surfaces(document), language_in(document), [], [])
         column.by_sentence = [[] for _ in document.sentences]
         markers = {id(zero): marker for zero, marker in match_zeros(document, document.mentions)}
         chains = {
@@ -55,7 +56,7 @@ class MarkedText:
             sentence, chain = document.sentences[mention.sentence], chains[mention.entity]
             surface = column.surfaces[mention.sentence]
             marker = markers.get(id(mention))
-            place = place_mention(mention, marker, sentence, surface, column.turkish)
+            place = place_mention(mention, marker, sentence, surface, column.language)
             mark = Mark(
                 len(self.marks),
                 mention.sentence,
@@ -84,10 +85,12 @@ class MarkedText:
                 continue
             surface = column.surfaces[marker.sentence]
             place = place_marker(
-                marker, document.sentences[marker.sentence], surface, column.turkish
+                marker, document.sentences[marker.sentence], surface, column.language
             )
             # In another language a marker without letters is only one that we cannot find.
-            place = place if column.turkish else place._replace(sign="written")
+            place = (
+                place if column.language.markers.are_suffixes else place._replace(sign="written")
+            )
             name = f"{surface.token(marker.word)}{{{marker.tag}}}"
             mark = Mark(len(self.marks), marker.sentence, place, name, {"kind": "marker"})
             mark.label, mark.style, mark.facts = marker.tag, "marker", marker_facts(marker)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from schemas.document import MARKER_TAGS, Marker, Mention
 from schemas.sentence import Sentence
-from transforms.languages.turkish.suffixes import find_suffix
+from transforms.languages import Language
 from transforms.pages.surface import Range, Surface
 
 
@@ -65,13 +65,19 @@ class Piece(NamedTuple):
 
 
 def place_mention(
-    mention: Mention, marker: Marker | None, sentence: Sentence, surface: Surface, turkish: bool
+    mention: Mention,
+    marker: Marker | None,
+    sentence: Sentence,
+    surface: Surface,
+    language: Language,
 ) -> Place:
     if mention.words:
         runs = tuple(_runs(mention.words, surface))
         return Place(runs[-1][1], Slot.CLOSE, "close", runs)
     owner = mention.owner
-    if not owner or (mention.empty_nodes and not turkish and mention.tag != "Obj"):
+    if not owner or (
+        mention.empty_nodes and not language.markers.are_suffixes and mention.tag != "Obj"
+    ):
         after = mention.empty_nodes[0][0] if mention.empty_nodes else 0
         sign = "null" if mention.is_zero else "ellipsis"
         if after < len(sentence) and not (after and _is_joined(surface, after)):
@@ -83,18 +89,18 @@ def place_mention(
     if suffix := _labelled_suffix(mention, owner, sentence, surface):
         return _behind(owner, tag, suffix, surface)
     if marker and marker.tag[1:] == tag[1:]:
-        return place_marker(marker, sentence, surface, turkish)
+        return place_marker(marker, sentence, surface, language)
     word = marker.word if marker else owner
-    return _behind(word, tag, _by_rule(word, tag, sentence, surface) if turkish else None, surface)
+    return _behind(word, tag, _by_rule(word, tag, sentence, surface, language), surface)
 
 
-def place_marker(marker: Marker, sentence: Sentence, surface: Surface, turkish: bool) -> Place:
+def place_marker(marker: Marker, sentence: Sentence, surface: Surface, language: Language) -> Place:
     start, end = surface.words[marker.word - 1]
     suffix = None
     if marker.span and surface.text[start:end] == sentence.forms[marker.word - 1]:
         suffix = (start + marker.span[0], min(start + marker.span[1], end))
-    elif turkish:
-        suffix = _by_rule(marker.word, marker.tag, sentence, surface)
+    else:
+        suffix = _by_rule(marker.word, marker.tag, sentence, surface, language)
     return _behind(marker.word, marker.tag, suffix, surface)
 
 
@@ -132,7 +138,9 @@ def _labelled_suffix(
     return start + zero.span[0] - first, min(start + zero.span[1] - first, end)
 
 
-def _by_rule(word: int, tag: str, sentence: Sentence, surface: Surface) -> Range | None:
+def _by_rule(
+    word: int, tag: str, sentence: Sentence, surface: Surface, language: Language
+) -> Range | None:
     if tag not in MARKER_TAGS:
         return None
     token = surface.tokens[word - 1]
@@ -141,7 +149,9 @@ def _by_rule(word: int, tag: str, sentence: Sentence, surface: Surface) -> Range
         first -= 1
     # A participle marks its subject with a possessive.
     for marker in dict.fromkeys((tag, "P" + tag[1:]) if tag != "A3sg" else (tag,)):
-        if span := find_suffix(surface.token(word), sentence.lemmas[first - 1], marker):
+        if span := language.markers.find_suffix(
+            surface.token(word), sentence.lemmas[first - 1], marker
+        ):
             return token[0] + span[0], token[0] + span[1]
     return None
 

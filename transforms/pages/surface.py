@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from schemas.document import Document
 from schemas.sentence import Sentence
-from transforms.languages.turkish.recognition import is_plainly_foreign
 
 Range = tuple[int, int]
 
@@ -44,10 +43,6 @@ class Leaf(NamedTuple):
 
     blocks: list[Block]
     lines: int
-
-
-def is_turkish(document: Document) -> bool:
-    return not is_plainly_foreign(form for each in document.sentences for form in each.forms)
 
 
 def surfaces(document: Document) -> list[Surface]:

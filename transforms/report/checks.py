@@ -82,14 +82,15 @@ def _without_case(labels: Labels) -> Iterator[Alarm]:
         if profile.kind != "nominal" or profile.role in (None, "subj"):
             continue
         sentence, last = document.sentences[mention.sentence], mention.words[-1]
-        head = last if labels.is_turkish else profile.head or last
+        head = labels.language.head_of(sentence, mention)
         if parse_pairs(sentence.feats[head - 1]).get("Case") != "Nom":
             continue
         span, offsets = mention.span, sentence.offsets
         stops_before_ending = span and offsets and span[1] < offsets[last - 1][1]
         exemptions = (
             # An analyser may take these endings for a possessive, or for part of the stem.
-            labels.is_predicted and spelled_suffixes(sentence, head) & {"Acc", "Gen"},
+            labels.is_predicted
+            and spelled_suffixes(sentence, head, labels.language) & {"Acc", "Gen"},
             stops_before_ending,
             any(sentence.forms[word - 1] in ("bir", "Bir") for word in mention.words),
             sentence.upos[last : last + 1] in (["ADP"], ["CCONJ"]),

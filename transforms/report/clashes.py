@@ -14,6 +14,7 @@ from typing import NamedTuple
 from schemas.document import Document, Mention
 from schemas.sentence import Sentence, parse_pairs
 from transforms.features.profiles import Profile
+from transforms.languages import Language
 from transforms.report.labels import Alarm, Labels, spelled_suffixes, word_set
 from transforms.report.places import cited
 
@@ -138,34 +139,40 @@ def _member(labels: Labels, mention: Mention, profile: Profile) -> _Member:
     sentence = labels.document.sentences[mention.sentence]
     person, number = profile.person, profile.number
     if mention.is_zero:
-        if labels.is_turkish and id(mention) in labels.guessed and _is_unsure(mention, sentence):
+        if (
+            labels.language.markers.are_suffixes
+            and id(mention) in labels.guessed
+            and _is_unsure(mention, sentence, labels.language)
+        ):
             person = number = None
-        elif labels.is_turkish and mention.tag in ("A3sg", "P3sg", "P3pl"):
+        elif labels.language.markers.are_suffixes and mention.tag in ("A3sg", "P3sg", "P3pl"):
             number = None  # `evleri` is also `his houses`.
     elif profile.kind == "pronoun":
-        if not _is_plain_pronoun(mention, sentence, labels.is_turkish):
+        if not _is_plain_pronoun(mention, sentence, labels.language):
             person = number = None
     else:
         person = None
-        is_guess = labels.is_turkish and labels.is_predicted and number == "Sing"
-        may_be_plural = is_guess and "Pl" in spelled_suffixes(sentence, mention.words[-1])
+        is_guess = labels.language.markers.are_suffixes and labels.is_predicted and number == "Sing"
+        may_be_plural = is_guess and "Pl" in spelled_suffixes(
+            sentence, mention.words[-1], labels.language
+        )
         if may_be_plural or not _shows_number(mention, profile, sentence):
             number = None
     return _Member(mention, profile, person, None if (person, number) == (2, "Plur") else number)
 
 
-def _is_unsure(zero: Mention, sentence: Sentence) -> bool:
+def _is_unsure(zero: Mention, sentence: Sentence, language: Language) -> bool:
     """Is true where an analyser chose between persons that are spelled alike."""
     if not zero.owner:
         return True
-    spelled = spelled_suffixes(sentence, zero.owner)
+    spelled = spelled_suffixes(sentence, zero.owner, language)
     if zero.tag == "A3sg":
         return spelled.isdisjoint(_TENSES)
     is_second = zero.tag == "P2sg" or "Mood=Imp" in sentence.feats[zero.owner - 1]
     return is_second or (zero.tag == "P3sg" and "P2sg" in spelled)
 
 
-def _is_plain_pronoun(mention: Mention, sentence: Sentence, is_turkish: bool) -> bool:
+def _is_plain_pronoun(mention: Mention, sentence: Sentence, language: Language) -> bool:
     """Is false of reflexives and relatives, and of `benimki`, which is not `ben`."""
     word = mention.words[0]
     features = parse_pairs(sentence.feats[word - 1])
@@ -174,7 +181,7 @@ def _is_plain_pronoun(mention: Mention, sentence: Sentence, is_turkish: bool) ->
         and "Person" in features
         and features.get("PronType", "Prs") in ("Prs", "Dem")
         and not features.keys() & {"Person[psor]", "Reflex"}
-        and not (is_turkish and spelled_suffixes(sentence, word) & {"Rel", "Place"})
+        and not spelled_suffixes(sentence, word, language) & {"Rel", "Place"}
     )
 
 

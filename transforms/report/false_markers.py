@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from schemas.document import MARKER_TAGS, PERSONS, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
-from transforms.report.labels import Alarm, Labels, spelled_suffixes, suffixes_in, token_of
+from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of
 from transforms.report.places import shortened
 
 _POSSESSIVES = MARKER_TAGS[len(PERSONS) :]
@@ -29,10 +29,14 @@ def false_markers(labels: Labels) -> Iterator[Alarm]:
         if any(marker.tag == tag for marker in near):
             continue
         written = [marker.tag for marker in near if not marker.inferred]
-        if labels.is_turkish:
-            spelled = frozenset().union(*(spelled_suffixes(sentence, word) for word in words))
+        if labels.language.markers.are_suffixes:
+            spelled = frozenset().union(
+                *(spelled_suffixes(sentence, word, labels.language) for word in words)
+            )
             if owner > 1:  # The owner may be a suffix that a treebank cut off: `tutsak sınız`.
-                spelled |= suffixes_in("".join(sentence.forms[owner - 2 : owner]))
+                spelled |= labels.language.markers.suffixes_in(
+                    "".join(sentence.forms[owner - 2 : owner])
+                )
             fits = _fits_turkish(zero, sentence, written, spelled, labels.is_predicted)
             fits = fits or _shares_suffix(zero, written, markers)
         else:

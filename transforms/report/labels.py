@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from schemas.document import MARKER_TAGS, Document, Marker, Mention
 from schemas.sentence import Sentence
 from transforms.analysis.markers import detect_markers
-from transforms.features.profiles import Profile, folded, profile_mentions
-from transforms.languages.turkish.morphology.readings import cut
-from transforms.languages.turkish.recognition import is_plainly_foreign
+from transforms.features.profiles import Profile, profile_mentions
+from transforms.languages import Language, language_of
 
 # A mention to look at, and why.
 Alarm = tuple[Mention, str]
@@ -20,7 +18,7 @@ class Labels:
     document: Document
     profiles: list[Profile]  # one a mention
     markers: list[list[Marker]]  # by sentence
-    is_turkish: bool
+    language: Language
     guessed: set[int]  # the `id` of each zero that has its tag from an analyser
 
     @property
@@ -33,20 +31,18 @@ class Labels:
 
 
 def prepare(document: Document, language: str) -> Labels:
-    """Finds the markers and tags the zeros, in place. Plainly foreign text is not Turkish."""
-    words = (form for s in document.sentences if not s.comment("anchors") for form in s.forms)
-    is_turkish = language == "tr" and not is_plainly_foreign(words)
+    """Finds the markers and tags the zeros, in place."""
     guessed = {
         id(mention)
         for mention in (document.mentions if document.analyzer else ())
         if mention.is_zero and mention.tag not in MARKER_TAGS
     }
-    detect_markers(document, "tr" if is_turkish else "other")
+    detect_markers(document, language)
     markers: list[list[Marker]] = [[] for _ in document.sentences]
     for marker in document.markers:
         markers[marker.sentence].append(marker)
     profiles = profile_mentions(document, document.mentions)
-    return Labels(document, profiles, markers, is_turkish, guessed)
+    return Labels(document, profiles, markers, language_of(document.language), guessed)
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -61,12 +57,6 @@ def token_of(sentence: Sentence, word: int) -> tuple[range, str]:
     return range(word, word + 1), sentence.forms[word - 1]
 
 
-def spelled_suffixes(sentence: Sentence, word: int) -> frozenset[str]:
-    """Gives every suffix that a Turkish token's letters can be read as: `P3sg`, `Acc` and so on."""
-    return suffixes_in(token_of(sentence, word)[1])
-
-
-@lru_cache(maxsize=1 << 14)
-def suffixes_in(form: str) -> frozenset[str]:
-    endings = (ending for _, endings in cut(folded(form)) for ending in endings)
-    return frozenset(suffix for ending in endings for suffix in ending.inflection.suffixes)
+def spelled_suffixes(sentence: Sentence, word: int, language: Language) -> frozenset[str]:
+    """Gives every suffix that a token's letters can be read as: `P3sg`, `Acc` and so on."""
+    return language.markers.suffixes_in(token_of(sentence, word)[1])

@@ -8,6 +8,7 @@ from typing import IO
 
 from schemas.document import Document
 from schemas.errors import Reject
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.report.agreement import Agreement, Layer, compare_layers
 from transforms.report.checks import CHECKS, check_labels
 from transforms.report.labels import prepare
@@ -21,7 +22,7 @@ _MOST_PAIRED_LAYERS = 8
 
 @dataclass(frozen=True)
 class ReportOptions:
-    language: str = "tr"
+    language: str = DEFAULT_LANGUAGE
     window: int = 50
     scheme: str | None = None  # of `checks.SCHEMES`; None decides for each document
     layer: str | None = None  # the gold standard of the agreement; None is the first by name

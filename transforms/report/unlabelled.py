@@ -10,6 +10,7 @@ from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
 from transforms.analysis.zero_tags import match_zeros
 from transforms.features.profiles import folded
+from transforms.languages import Language
 from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of, word_set
 
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM")
@@ -26,7 +27,7 @@ _NEARBY_SENTENCES = 2
 def unlabelled_markers(labels: Labels) -> Iterator[Alarm]:
     """Yields each as a zero that is not in the document."""
     zeros = list(labels.zeros())
-    if not zeros and not (labels.is_turkish and labels.document.mentions):
+    if not zeros and not (labels.language.markers.are_suffixes and labels.document.mentions):
         return
     likely = list(_likely(labels, zeros))
     for marker in likely if zeros else likely[:1]:
@@ -48,8 +49,10 @@ def _likely(labels: Labels, zeros: list[Mention]) -> Iterator[Marker]:
             continue
         if marker.tag[1:] == "1pl" and says_we < 2:
             continue
-        is_guess = labels.is_predicted and labels.is_turkish
-        if is_guess and ((index, marker.word) in owners or _is_doubtful(marker, sentence)):
+        is_guess = labels.is_predicted and labels.language.markers.are_suffixes
+        if is_guess and (
+            (index, marker.word) in owners or _is_doubtful(marker, sentence, labels.language)
+        ):
             continue
         if marker.tag[0] == "P":
             refers = _possessive_refers(marker, sentence)
@@ -82,9 +85,9 @@ def _without_zero(document: Document, zeros: list[Mention]) -> Iterator[Marker]:
             yield marker
 
 
-def _is_doubtful(marker: Marker, sentence: Sentence) -> bool:
+def _is_doubtful(marker: Marker, sentence: Sentence, language: Language) -> bool:
     """Is true where the letters of a predicted marker are just as well a case, or a stem's."""
-    spelled = spelled_suffixes(sentence, marker.word)
+    spelled = spelled_suffixes(sentence, marker.word, language)
     features = parse_pairs(sentence.feats[marker.word - 1])
     if marker.tag not in spelled or features.get("Mood") in ("Imp", "Opt"):
         return True

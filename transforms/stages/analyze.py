@@ -8,6 +8,7 @@ import apache_beam as beam
 
 from transforms import storage
 from transforms.analysis.analyzers import analyze_documents
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.reading.chunk import Chunk
 from transforms.stages.common import map_stage, timed
 
@@ -28,7 +29,7 @@ class Analyze(beam.PTransform):
         analyzer: str = "builtin",
         *,
         reanalyze: bool = False,
-        language: str = "tr",
+        language: str = DEFAULT_LANGUAGE,
         model: str | None = None,
         stanza_dir: str | None = None,
     ) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import apache_beam as beam
 
 from transforms.analysis import markers
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.reading.chunk import Chunk
 from transforms.stages.common import map_stage, timed
 
@@ -19,7 +20,7 @@ def detect_markers(chunk: Chunk, language: str) -> None:
 class DetectMarkers(beam.PTransform):
     """Finds each document's markers, and gives its zeros their tags."""
 
-    def __init__(self, *, language: str = "tr") -> None:
+    def __init__(self, *, language: str = DEFAULT_LANGUAGE) -> None:
         super().__init__()
         self._work = partial(detect_markers, language=language)
 

@@ -17,6 +17,9 @@ from schemas.sentence import Multiword, Sentence
 from transforms.analysis import analyzers as analysis
 from transforms.analysis.analyzers import analyze_documents, model_fingerprint
 from transforms.analysis.markers import detect_markers
+from transforms.languages import language_of
+
+SHIPPED_MODEL = language_of("tr").analyzer_model
 
 
 def analyzed(source, counts=None, **options):
@@ -138,7 +141,7 @@ def test_a_document_does_not_depend_on_its_batch():
 @pytest.mark.parametrize(
     ("text", "options", "counted"),
     [
-        ("This is not the language of the model.", {}, {analysis.NOT_TURKISH: 1}),
+        ("This is not the language of the model.", {}, {analysis.FOREIGN: 1}),
         ("Eve geldim.", {"language": "es"}, {analysis.NO_MODEL: 1}),
         ("Eve geldim.", {"analyzer": "none"}, {}),
     ],
@@ -161,18 +164,18 @@ def test_wrong_choices(options):
 
 @pytest.mark.parametrize("size", [0, 10, 100_000])
 def test_a_damaged_model_is_named(tmp_path, size):
-    with open(analysis.SHIPPED_MODEL, "rb") as shipped:
+    with open(SHIPPED_MODEL, "rb") as shipped:
         (tmp_path / "cut.npz").write_bytes(shipped.read(size))
     with pytest.raises(ProdropError, match=r"cut\.npz is damaged"):
         model_fingerprint("builtin", str(tmp_path / "cut.npz"))
 
 
 def test_the_shipped_model_is_small_and_needs_no_model_library():
-    assert os.path.getsize(analysis.SHIPPED_MODEL) < 15e6
+    assert os.path.getsize(SHIPPED_MODEL) < 15e6
     script = (
         "import sys, prodrop\n"
         "(document,) = prodrop.read('pipelines/samples/saatci.txt', analyzer='builtin')\n"
         "assert document.markers and not {'torch', 'stanza', 'apache_beam'} & set(sys.modules)"
     )
-    root = os.path.dirname(analysis.SHIPPED_MODEL).partition("transforms/languages")[0]
+    root = str(SHIPPED_MODEL).partition("transforms/languages")[0]
     subprocess.run([sys.executable, "-c", script], cwd=root, check=True)

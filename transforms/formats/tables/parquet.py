@@ -87,7 +87,8 @@ def _read_table(data: bytes, columns: list[str] | None = None) -> pa.Table:
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         if sum(each.total_byte_size for each in groups) > MAX_SHARD_BYTES:
             raise FormatError(f"the shard unpacks past the limit of {MAX_SHARD_BYTES >> 20} MB")
-        if not file.schema_arrow.equals(DOCUMENTS):
+        without_language = DOCUMENTS.remove(DOCUMENTS.get_field_index("language"))
+        if file.schema_arrow not in (DOCUMENTS, without_language):
             raise FormatError("the shard's columns are not those of the documents table")
         return file.read(columns, use_threads=False)
     except (pa.ArrowException, OSError, ValueError) as error:
@@ -127,7 +128,7 @@ def _document(row: dict[str, Any], split: str | None) -> Document:
         "entity_fields": tuple(row["entity_fields"]),
         "meta": dict(row["meta"]),
     }
-    return Document(row["doc_id"], split=split, **{name: row[name] for name in _PLAIN})
+    return Document(row["doc_id"], split=split, **{name: row.get(name) for name in _PLAIN})
 
 
 def _pair(record: dict[str, Any] | None) -> Any:

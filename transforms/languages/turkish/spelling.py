@@ -2,11 +2,10 @@
 
 import unicodedata
 
+from transforms.languages.casing import composed, plain_lower
+
 VOWELS = "aeıioöuü"
 VOICELESS = "çfhkpsştx"
-
-_MAX_COMPOSED = 1000
-_APOSTROPHES = str.maketrans(dict.fromkeys('’ʼ´`"”', "'"))
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -14,15 +13,9 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-def composed(text: str) -> str:
-    """Returns NFC, unless the text is too long for a word: ordering accents takes square time."""
-    return text if len(text) > _MAX_COMPOSED else unicodedata.normalize("NFC", text)
-
-
 def lower(text: str) -> str:
     """Returns composed small letters by Turkish rules, with one kind of apostrophe."""
-    small = composed(text).replace("I", "ı").replace("İ", "i").lower()
-    return small.replace("ʼ", "'") if small.isalpha() else small.translate(_APOSTROPHES)
+    return plain_lower(composed(text).replace("I", "ı").replace("İ", "i"))
 
 
 def fold(text: str) -> str:

@@ -32,3 +32,10 @@ def find_suffix(form: str, lemma: str, tag: str) -> tuple[int, int] | None:
         return None
     _, (start, end) = min(readings)
     return offset_in_form(form, len(word) - start), offset_in_form(form, len(word) - end)
+
+
+@lru_cache(maxsize=1 << 14)
+def suffixes_in(form: str) -> frozenset[str]:
+    """Gives every suffix that a word's letters can be read as: `P3sg`, `Acc` and so on."""
+    endings = (ending for _, endings in cut(fold(form[:_LONGEST_WORD])) for ending in endings)
+    return frozenset(suffix for ending in endings for suffix in ending.inflection.suffixes)

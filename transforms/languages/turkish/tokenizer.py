@@ -12,11 +12,8 @@ after `MAX_SENTENCE_TOKENS` tokens.
 import re
 from collections.abc import Iterator
 
+from transforms.languages.language import MAX_SENTENCE_TOKENS, Span
 from transforms.languages.turkish.spelling import word_set
-
-Span = tuple[int, int]
-
-MAX_SENTENCE_TOKENS = 120
 
 # Titles stand before a name, so they never end a sentence. Other abbreviations may.
 _TITLES = word_set(

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from schemas.errors import ProdropError
 from schemas.sentence import Sentence
 from transforms import storage
-from transforms.languages.turkish.morphology.batches import in_batches
+from transforms.languages.batches import in_batches
 from transforms.languages.turkish.morphology.capitals import names_in, shapes
 from transforms.languages.turkish.morphology.columns import Columns, split_columns, token_columns
 from transforms.languages.turkish.morphology.model_file import parse_model

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transforms.languages.turkish.morphology.batches import in_batches
+from transforms.languages.batches import in_batches
 from transforms.languages.turkish.morphology.endings import Inflection
 from transforms.languages.turkish.morphology.model_file import AnalyzerModel
 from transforms.languages.turkish.morphology.network import Network, activate

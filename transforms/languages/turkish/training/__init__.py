@@ -1,0 +1,1 @@
+"""Trains the built-in analyser. Only this folder of `languages` imports torch."""

@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from schemas.sentence import parse_pairs
-from transforms.analysis.markers import shown_tags
-from transforms.analysis.zero_tags import person_of
+from transforms.languages.persons import person_of, shown_tags
 from transforms.languages.turkish.morphology.endings import Inflection
 from transforms.languages.turkish.morphology.readings import Stem
 from transforms.languages.turkish.spelling import fold

@@ -1,0 +1,83 @@
+"""What a language gives the rest of the program. The defaults suit one that we know nothing of."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from schemas.document import Mention
+from schemas.sentence import Sentence
+from transforms.languages.heads import head_word
+
+Span = tuple[int, int]
+
+# No tokeniser makes a longer sentence, and no analyser parses more at once.
+MAX_SENTENCE_TOKENS = 120
+
+
+class Analyzer(Protocol):
+    def analyze(self, documents: Sequence[Sequence[Sentence]]) -> Iterator[Sentence]:
+        """Yields for each sentence a new one with the analysis, and marker spans as its MISC."""
+
+
+@dataclass(frozen=True)
+class WordClasses:
+    """What words say of a referent. Each class and each sense is one bit of a number."""
+
+    bits: Mapping[str, int] = field(default_factory=dict)  # by the name of the class
+    senses: Mapping[str, int] = field(default_factory=dict)  # by lemma; synonyms share a bit
+    classes_of: Callable[[str, bool], int] = lambda lemma, is_verb: 0  # of a folded lemma
+    name_classes: Callable[[str], int] = lambda word: 0  # of a capitalised word, folded
+
+    def mask(self, *names: str) -> int:
+        """Gives the bits of those of the named classes that the language has."""
+        return sum(self.bits.get(name, 0) for name in set(names))
+
+    def names(self, classes: int) -> list[str]:
+        return [name for name, bit in self.bits.items() if classes & bit]
+
+
+@dataclass(frozen=True)
+class MarkerRules:
+    """What UD features do not say about a language's markers. Words are in small letters."""
+
+    are_suffixes: bool = False  # every dropped subject or possessor leaves one on its owner
+    infers_third_person: bool = False  # a predicate that shows no person is `A3sg`
+    bare_words: frozenset[str] = frozenset()  # tagged with a person, though they show none
+    negations: frozenset[str] = frozenset()  # as written; they carry a negated nominal's person
+    is_question_particle: Callable[[str], bool] = lambda word: False
+    is_lexical_compound: Callable[[str, str], bool] = lambda word, lemma: False
+    pronouns: Mapping[str, str] = field(default_factory=dict)  # the tag of a zero with this FORM
+    # A marker's characters in a form, given the lemma and the tag.
+    find_suffix: Callable[[str, str, str], Span | None] = lambda form, lemma, tag: None
+    # Every suffix that a form's letters can be read as.
+    suffixes_in: Callable[[str], frozenset[str]] = lambda form: frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    name: str
+    lower: Callable[[str], str]
+    fold: Callable[[str], str]  # `lower`, less the marks that writers put in or leave out at will
+    tokenize: Callable[[str], list[list[Span]]]  # a text's sentences, as their tokens' characters
+    head_final: bool = False
+    is_plainly_foreign: Callable[[Iterable[str]], bool] = lambda forms: False
+    word_classes: WordClasses = WordClasses()
+    markers: MarkerRules = MarkerRules()
+    analyzer: Callable[[str], Analyzer] | None = None  # loads a model file
+    analyzer_model: Path | None = None  # the one that is shipped
+    rankers: Mapping[str, Path] = field(default_factory=dict)  # those shipped, by size
+
+    def head_of(self, sentence: Sentence, mention: Mention) -> int:
+        """Gives the head of a mention that has words.
+
+        In a head-final language it is the last word, which carries the phrase's case and
+        possessive whatever the tree says. Elsewhere it is the source's, or else the tree's.
+        """
+        if self.head_final or len(mention.words) == 1:
+            return mention.words[-1]
+        word, empty_node = mention.head or (0, 0)
+        if word in mention.words and not empty_node:
+            return word
+        return head_word(sentence, mention.words)

@@ -1,0 +1,64 @@
+"""Turkish as a `Language`. The grammar and the model are imported only when they are used."""
+
+import re
+from pathlib import Path
+
+from schemas.document import MARKER_TAGS
+from transforms.languages.language import Analyzer, Language, MarkerRules, Span, WordClasses
+from transforms.languages.turkish import word_classes
+from transforms.languages.turkish.recognition import is_plainly_foreign
+from transforms.languages.turkish.spelling import fold, lower, word_set
+from transforms.languages.turkish.tokenizer import tokenize
+
+_FOLDER = Path(__file__).parent
+_PARTICLE = re.compile(r"m[ıiuü](y?(d|s|m|[ıiuü])\w*)?").fullmatch
+_SUBJECTS = ("ben", "sen", "o", "biz", "siz", "onlar")
+_POSSESSORS = ("benim", "senin", "onun", "bizim", "sizin", "onların")
+
+
+def _load_analyzer(path: str) -> Analyzer:
+    from transforms.languages.turkish.morphology.builtin import load_analyzer
+
+    return load_analyzer(path)
+
+
+def _find_suffix(form: str, lemma: str, tag: str) -> Span | None:
+    from transforms.languages.turkish.suffixes import find_suffix
+
+    return find_suffix(form, lemma, tag)
+
+
+def _suffixes_in(form: str) -> frozenset[str]:
+    from transforms.languages.turkish.suffixes import suffixes_in
+
+    return suffixes_in(form)
+
+
+TURKISH = Language(
+    code="tr",
+    name="Turkish",
+    lower=lower,
+    fold=fold,
+    tokenize=tokenize,
+    head_final=True,
+    is_plainly_foreign=is_plainly_foreign,
+    word_classes=WordClasses(
+        word_classes.CLASSES,
+        word_classes.SENSES,
+        word_classes.classes_of,
+        word_classes.name_classes,
+    ),
+    markers=MarkerRules(
+        are_suffixes=True,
+        infers_third_person=True,
+        bare_words=word_set("mı mi mu mü değil degil ise"),
+        negations=word_set("değil Değil DEĞİL degil Degil DEGIL"),
+        is_question_particle=lambda word: bool(_PARTICLE(word)),
+        pronouns=dict(zip((*_SUBJECTS, *_POSSESSORS), MARKER_TAGS, strict=True)),
+        find_suffix=_find_suffix,
+        suffixes_in=_suffixes_in,
+    ),
+    analyzer=_load_analyzer,
+    analyzer_model=_FOLDER / "morphology" / "turkish.npz",
+    rankers={"small": _FOLDER / "small.pt", "large": _FOLDER / "large.pt"},
+)
