@@ -20,8 +20,8 @@ _LAZY = {
     "WriteParts": "transforms.stages.write_parts",
     "pipeline": "pipelines.runtime.runner",
     "score": "transforms.scoring.files",
-    "from_token_lists": "transforms.formats.conllu.token_lists",
-    "to_token_lists": "transforms.formats.conllu.token_lists",
+    "from_token_lists": "transforms.library.token_lists",
+    "to_token_lists": "transforms.library.token_lists",
 }
 
 __all__ = [

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from schemas.document import Document, Mention
 from schemas.sentence import Sentence
-from transforms.formats.registry import FORMATS
+from transforms.formats.registry import write_text
 from transforms.formats.zeros import place_zeros
 
 TAGS = ("A1sg", "A3sg", "P3sg", "P1pl", "Obj")
@@ -128,6 +128,5 @@ def scattered(rng: random.Random, document: Document) -> Document:
 
 def as_text(documents: Iterable[Document], notation: str = "corefud") -> str:
     """Writes documents as one file."""
-    module = FORMATS[notation].module
     numbered = (replace(document, number=number) for number, document in enumerate(documents))
-    return "".join(module.write(document, Counter()) for document in numbered)
+    return write_text(numbered, notation, Counter())

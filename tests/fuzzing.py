@@ -4,7 +4,6 @@ Whatever the bytes, a parser gives a document or a named fault, every writer tak
 and our own CorefUD reads back. Other flags are libFuzzer's.
 """
 
-import importlib
 import json
 import sys
 import tempfile
@@ -26,7 +25,14 @@ from transforms.analysis.analyzers import analyze_documents
 from transforms.analysis.markers import detect_markers
 from transforms.features.tables import feature_tables
 from transforms.formats.conllu import corefud
-from transforms.formats.registry import FORMATS, READABLE, WRITABLE, detect_format, read_source
+from transforms.formats.registry import (
+    FORMATS,
+    READABLE,
+    WRITABLE,
+    WRITERS,
+    detect_format,
+    read_source,
+)
 from transforms.formats.source import Source
 from transforms.formats.tables import parquet
 from transforms.pages.corpus import document_page
@@ -47,11 +53,12 @@ def documents_in(format_name, data):
 def convert(format_name, data):
     with suppress(FormatError):
         detect_format("", data)
-    list(getattr(FORMATS[format_name].module, "document_starts", list)(data))
+    if cuts := FORMATS[format_name].cuts:
+        list(cuts.document_starts(data))
     documents = documents_in(format_name, data)
     for document in documents:
-        for name in WRITABLE:
-            FORMATS[name].module.write(document, Counter()).encode()
+        for write in WRITERS.values():
+            write(document, Counter()).encode()
         document_page(document, "index.html").encode()
         text = corefud.write(document, Counter())
         for item in read_source(Source(text.encode()), "corefud") if text else ():
@@ -104,8 +111,6 @@ def seeds(target):
 
 def instrument(atheris):
     """Follows coverage in our parsers alone; atheris would take a minute over their imports."""
-    for each in FORMATS.values():
-        importlib.import_module(each.module.__name__)
     parsers = (
         "transforms.formats",
         "transforms.writing.splits",

@@ -5,7 +5,7 @@ from collections import Counter
 from raw_corpora import source_of
 
 from schemas.document import Document
-from transforms.formats.registry import FORMATS, read_source
+from transforms.formats.registry import read_source, write_text
 
 BRACES = """\
 #sntNo: masal_1
@@ -40,9 +40,8 @@ COREF = """\
 
 def written(format_name, *documents):
     """Gives the text of a file, and what it could not hold."""
-    module, losses = FORMATS[format_name].module, Counter()
-    texts = [module.write(document, losses) for document in documents]
-    return getattr(module, "HEADER", "") + "".join(texts), losses
+    losses = Counter()
+    return write_text(documents, format_name, losses), losses
 
 
 def read_all(format_name, text):

@@ -1,1 +1,4 @@
-"""One module a format: text to Document and back."""
+"""Text to Document and back: `Format`, the registry, what families share, and a folder a family.
+
+May import schemas, languages, analysis and features; never reading, writing or Beam.
+"""

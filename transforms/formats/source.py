@@ -21,7 +21,7 @@ class Source:
     first_number: int = 0  # documents of the file that come before `data`
     part: int = 0  # above 0, `data` starts inside a document
     continues: bool = False  # `data` ends inside a document
-    preamble: str = ""  # the last line before `data` that matched the format's PREAMBLE
+    preamble: str = ""  # the last line before `data` that matched the format's `Cuts.preamble`
     siblings: list["Source"] = field(default_factory=list)  # the rest of a document's files
     treebank: Mapping[str, Callable[[], bytes]] | None = None  # --treebank: path to loader
     repairs: Counter[str] = field(default_factory=Counter)  # harmless faults, by kind

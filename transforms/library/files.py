@@ -10,7 +10,7 @@ from schemas.document import Document
 from schemas.errors import UsageError
 from transforms import storage
 from transforms.analysis.markers import detect_markers
-from transforms.formats.registry import FORMATS, WRITABLE, find_format
+from transforms.formats.registry import FORMATS, WRITABLE, find_format, write_text
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load_documents
 
@@ -54,12 +54,9 @@ def write(
         raise UsageError(f"{path}: the extension names no format; pass one of {WRITABLE}")
     # `.conll` is OntoNotes unless the caller asks for clones.
     default = "ontonotes" if "ontonotes" in fitting else "".join(fitting[:1])
-    module = find_format(format or default, WRITABLE).module
+    name = find_format(format or default, WRITABLE).name
     losses: Counter[str] = Counter()
-    texts = [getattr(module, "HEADER", "")]
-    for number, document in enumerate(
-        [documents] if isinstance(documents, Document) else documents
-    ):
-        texts.append(module.write(replace(document, number=number), losses))
-    storage.write_bytes(path, "".join(texts).encode())
+    given = [documents] if isinstance(documents, Document) else documents
+    numbered = (replace(document, number=number) for number, document in enumerate(given))
+    storage.write_bytes(path, write_text(numbered, name, losses).encode())
     return dict(losses)

@@ -12,7 +12,8 @@ from typing import IO
 
 from schemas.errors import FormatError, ProdropError, Reject
 from transforms import storage
-from transforms.formats.registry import EXTENSIONS, FORMATS, SNIFF_BYTES, detect_format
+from transforms.formats.format import OPENING_BYTES
+from transforms.formats.registry import EXTENSIONS, FORMATS, detect_format
 
 _OWN_FILES = ("manifest.json", "run.json", "rejects.jsonl")
 _DERIVED_TABLES = re.compile(r"(^|/)(markers|mentions|candidates)/split=[^/]*/[^/]*$")
@@ -104,11 +105,11 @@ def _identify(file: InputFile, is_named: bool, options: ReadOptions) -> InputFil
         return None
     try:
         with open_checked(file.path) as stream:
-            head = stream.read(SNIFF_BYTES)
+            head = stream.read(OPENING_BYTES)
         found = detect_format(extension, head, options.format, options.encoding)
     except FormatError as error:
         return Reject(file.relative, 1, None, error.reason) if is_expected else None
-    is_prose = found.signature is None and extension.lower() not in found.extensions
+    is_prose = found.recognises is None and extension.lower() not in found.extensions
     if is_prose and not is_named and extension.lower() in (".md", ".pdf", ".zip"):
         return None
     return replace(file, name=stem, format=found.name)
@@ -133,7 +134,7 @@ def find_inputs(
         elif isinstance(result, Reject):
             inputs.rejects.append((file, result))
         else:
-            group = getattr(FORMATS[result.format].module, "group", None)
+            group = FORMATS[result.format].group
             name, order = group(result.name) if group else (result.name, 0)
             # Only files from one input folder can be parts of one document.
             origin = result.path.removesuffix(result.relative) if group else result.path

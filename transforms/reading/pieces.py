@@ -9,7 +9,8 @@ from typing import IO
 from schemas.errors import FormatError
 from schemas.limits import MAX_DECOMPRESSED_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES
 from transforms import storage
-from transforms.formats.registry import FORMATS, Format
+from transforms.formats.format import Cuts
+from transforms.formats.registry import FORMATS
 from transforms.reading.inputs import InputFile, ReadOptions, open_checked
 
 PIECE_WORDS = 50_000
@@ -75,15 +76,15 @@ def cut_source(
     found = FORMATS[file.format]
     # Boundaries are looked for in bytes, which only works where ASCII is itself.
     is_ascii_safe = codecs.encode("\n#", options.encoding or "utf-8").endswith(b"\n#")
-    if len(files) > 1 or not is_ascii_safe or not hasattr(found.module, "document_starts"):
+    if len(files) > 1 or not is_ascii_safe or not found.cuts:
         contents = [read_whole(each.path) for each in files]
-        stored_sources = getattr(found.module, "stored_sources", None)
-        names = sorted(set().union(*map(stored_sources, contents))) if stored_sources else []
+        names = sorted(set().union(*map(found.stored.names, contents))) if found.stored else []
         piece = Piece(tuple(files), Piece.digest_of(contents), sum(map(len, contents)))
         return [replace(piece, stored=tuple((name, name) for name in names))]
     pieces: list[Piece] = []
+    cutter = _Cutter(file, found.cuts, PIECE_WORDS * found.bytes_per_word)
     with open_checked(file.path) as stream:
-        for piece, data in _Cutter(file, found).pieces(stream):
+        for piece, data in cutter.pieces(stream):
             if spool and file.path.lower().endswith(".gz") and (pieces or piece.size >= 1 << 20):
                 piece = replace(piece, copy=storage.join(spool, piece.digest))
                 storage.write_bytes(storage.join(spool, piece.digest), data)
@@ -122,9 +123,9 @@ def _sentence_end(data: bytes | bytearray, before: int) -> int:
 class _Cutter:
     """Holds the bytes since the last cut, and where in the file they are."""
 
-    def __init__(self, file: InputFile, found: Format) -> None:
-        self.module = found.module
-        self.target = PIECE_WORDS * found.bytes_per_word
+    def __init__(self, file: InputFile, cuts: Cuts, target: int) -> None:
+        self.cuts = cuts
+        self.target = target  # bytes a piece
         self.held = bytearray()
         self.starts: list[int] = []  # of documents in `held`, but for one at its very start
         self.next = Piece((file,), "", 0, start=0)
@@ -133,7 +134,7 @@ class _Cutter:
     def pieces(self, stream: IO[bytes]) -> Iterator[tuple[Piece, bytes]]:
         last_key = None
         is_first = True
-        cuttable = getattr(self.module, "CUTTABLE", None)
+        cuttable = self.cuts.only_if
         may_cut = None
         for block in _blocks(stream):
             if may_cut is None:
@@ -152,9 +153,9 @@ class _Cutter:
 
     def _starts_in(self, block: bytes) -> list[tuple[int, bytes | None]]:
         before, data = len(self.context), self.context + block
-        if hasattr(self.module, "context_after"):
-            self.context = self.module.context_after(data)
-        return [(at - before, key) for at, key in self.module.document_starts(data) if at >= before]
+        if self.cuts.context_after:
+            self.context = self.cuts.context_after(data)
+        return [(at - before, key) for at, key in self.cuts.document_starts(data) if at >= before]
 
     def _full_pieces(self) -> Iterator[tuple[Piece, bytes]]:
         while self.starts and (self.next.part or self.starts[-1] >= self.target):
@@ -167,7 +168,7 @@ class _Cutter:
 
     def _parts(self) -> Iterator[tuple[Piece, bytes]]:
         """Cuts the one long document that is held, if it has no coreference."""
-        coreference = getattr(self.module, "COREFERENCE", None)
+        coreference = self.cuts.coreference
         if coreference and not coreference.search(self.held):
             while len(self.held) > 2 * self.target:
                 if not (end := _sentence_end(self.held, self.target)):
@@ -182,7 +183,7 @@ class _Cutter:
         piece = replace(self.next, digest=storage.checksum([data]), size=size, continues=continues)
         passed = sum(start <= size for start in self.starts)
         self.starts = [start - size for start in self.starts[passed:]]
-        pattern = getattr(self.module, "PREAMBLE", None)
+        pattern = self.cuts.preamble
         preambles = pattern.findall(data) if pattern and self.held else []
         self.next = replace(
             self.next,

@@ -59,7 +59,8 @@ def _name_stored(sources: list[list[Piece]]) -> list[list[Piece]]:
     """Keeps the sources that shards name apart from other tables' and from the plain files."""
 
     def table(piece: Piece) -> str:
-        return FORMATS[piece.files[0].format].module.table_folder(piece.files[0].path)
+        stored = FORMATS[piece.files[0].format].stored
+        return stored.folder(piece.files[0].path) if stored else ""
 
     firsts = [pieces[0] for pieces in sources]
     plain = [piece.files[0].name for piece in firsts if not piece.stored]

@@ -18,7 +18,8 @@ from schemas.document import Document
 from schemas.errors import ProdropError
 from transforms import storage
 from transforms.formats.conllu import corefud
-from transforms.formats.registry import SNIFF_BYTES, detect_format, read_source
+from transforms.formats.format import OPENING_BYTES
+from transforms.formats.registry import detect_format, read_source
 from transforms.formats.source import Source
 from transforms.reading.pieces import read_whole
 from transforms.scoring.counts import Tally
@@ -92,7 +93,7 @@ def _batches(key: str, response: str) -> list[tuple[_Slice, _Slice]]:
 def _documents_of(path: str) -> tuple[bytes, list[int]]:
     """A file's bytes, and where its documents start if it is CorefUD."""
     data = read_whole(path)
-    if detect_format(os.path.splitext(path)[1], data[:SNIFF_BYTES]).name != "corefud":
+    if detect_format(os.path.splitext(path)[1], data[:OPENING_BYTES]).name != "corefud":
         return data, []
     return data, [start for start, _ in corefud.document_starts(data)]
 

@@ -9,7 +9,7 @@ from schemas.document import Document
 from schemas.errors import ProdropError
 from schemas.manifest import Assembly, FileEntry, Part, Receipt, to_json
 from transforms import storage
-from transforms.formats.registry import FORMATS
+from transforms.formats.registry import FORMATS, WRITERS
 from transforms.reading.chunk import Chunk
 from transforms.writing import layout
 from transforms.writing.splits import split_of
@@ -67,11 +67,11 @@ def _some_chains(documents: list[Document]) -> list[list[str]]:
 
 
 def _header(target: str) -> bytes:
-    return getattr(FORMATS[target.partition("/")[0]].module, "HEADER", "").encode()
+    return FORMATS[target.partition("/")[0]].header.encode()
 
 
 def _write_text(chunk: Chunk, folder: str, format_name: str, receipt: Receipt) -> None:
-    write = FORMATS[format_name].module.write
+    write = WRITERS[format_name]
     sources: dict[str, list[Document]] = {}
     for document in chunk.documents:
         sources.setdefault(document.source or chunk.key, []).append(document)

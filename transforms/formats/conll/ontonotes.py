@@ -23,11 +23,10 @@ from schemas.sentence import Sentence, parse_pairs
 from transforms.formats.brackets import bracket_chunks, entity_numbers
 from transforms.formats.conll.frames import escape, framed, name_and_part, numerals, unescape
 from transforms.formats.conll.ontonotes_reader import document_starts, read
-from transforms.formats.conll.ontonotes_sgml import DOC as PREAMBLE
+from transforms.formats.conll.ontonotes_sgml import DOC
+from transforms.formats.conll.zero_tokens import BY_RULE, NO_POS, PRO, Gap, Layout, lay_out
+from transforms.formats.format import Cuts, Format, Opening
 from transforms.formats.losses import count_losses
-from transforms.formats.zero_tokens import BY_RULE, NO_POS, PRO, Gap, Layout, lay_out
-
-__all__ = ["PREAMBLE", "document_starts", "read", "write"]
 
 _KEEPS = ("lemmas", "parts of speech", "language-specific tags", "speakers", "tags of zeros")
 _OWN_ITEMS = re.compile(r"\|(?:Args|Frameset|NE|Parse|Sense|Speaker|ProBefore)=").findall
@@ -146,3 +145,18 @@ def _gap_row(gap: Gap, layout: Layout, speaker: str, width: int) -> str:
         owner += ",given" if node else ""
     misc = node.misc if node and node.xpos == NO_POS else "_"
     return _row((form, NO_POS, "-", tag, owner), misc, speaker, width)
+
+
+def _recognises(opening: Opening) -> bool:
+    is_framed = opening.has(r"^# ?begin document\b") and not opening.has(r"^# ?sntNo")
+    return is_framed or opening.has(r"^[ \t]*+<(DOC +DOCNO|TEXT +PARTNO) *=")
+
+
+FORMAT = Format(
+    "ontonotes",
+    (".conll", ".coref", ".gold_conll", ".v4_gold_conll", ".v4_auto_conll"),
+    _recognises,
+    Cuts(document_starts, preamble=DOC),
+    read,
+    write,
+)

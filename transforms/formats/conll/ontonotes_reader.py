@@ -20,8 +20,7 @@ from transforms.formats.conll.frames import (
     read_cells,
     unescape,
 )
-from transforms.formats.source import Source
-from transforms.formats.zero_tokens import (
+from transforms.formats.conll.zero_tokens import (
     NO_POS,
     PRO,
     Trace,
@@ -29,6 +28,7 @@ from transforms.formats.zero_tokens import (
     bare_traces,
     set_speakers,
 )
+from transforms.formats.source import Source
 
 _BEGIN = re.compile(rb"^(?:\xef\xbb\xbf)?# ?begin document\b", re.IGNORECASE | re.MULTILINE)
 _OWNER = re.compile(r"owner=(\?|[0-9]{1,9})(,given)?").fullmatch

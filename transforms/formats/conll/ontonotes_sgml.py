@@ -15,8 +15,8 @@ from schemas.errors import FormatError, Reject, excerpt
 from schemas.limits import MAX_NESTING
 from schemas.sentence import Sentence
 from transforms.formats.conll.frames import Bracketed, cut_lines, with_part
+from transforms.formats.conll.zero_tokens import PRO, Trace, add_sentence
 from transforms.formats.source import Source
-from transforms.formats.zero_tokens import PRO, Trace, add_sentence
 
 DOC = re.compile(rb"<DOC\b[^<>\n]*+>", re.IGNORECASE)
 TEXT_STARTS = re.compile(

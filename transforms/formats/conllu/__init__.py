@@ -1,0 +1,1 @@
+"""CoNLL-U and CorefUD. Imports no other family."""

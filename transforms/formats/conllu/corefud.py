@@ -19,12 +19,12 @@ from schemas.sentence import Sentence
 from transforms.formats.conllu.entities import read_mentions, write_mentions
 from transforms.formats.conllu.facts import escape
 from transforms.formats.conllu.rows import format_sentence, parse_sentences
+from transforms.formats.format import Cuts, Format, Opening
 from transforms.formats.losses import KINDS, count_losses
 from transforms.formats.source import Source
 from transforms.formats.zeros import place_zeros, separate_twins
 from transforms.languages.heads import head_word
 
-COREFERENCE = re.compile(rb"Entity=")
 PREAMBLE = re.compile(rb"global\.Entity ?=.*")
 
 _DEFAULT_FIELDS = ("eid", "etype", "head", "other")
@@ -210,3 +210,18 @@ def _opening(document: Document, comments: list[str], fields: tuple[str, ...]) -
             0 if newdoc is None else newdoc + 1, f"# global.Entity = {'-'.join(fields)}"
         )
     return comments
+
+
+def _recognises(opening: Opening) -> bool:
+    return opening.has(r"^# ?(newdoc|sent_id|global\.Entity)\b|^1\t([^\t\n]*\t){8}[^\t\n]*$")
+
+
+FORMAT = Format(
+    "corefud",
+    (".conllu",),
+    _recognises,
+    Cuts(document_starts, coreference=re.compile(rb"Entity="), preamble=PREAMBLE),
+    read,
+    write,
+    bytes_per_word=80,
+)

@@ -3,7 +3,7 @@
 `data_row.row_data` is the anchors and then turns that start with `p:` or `o:`, or a conversation
 whose first messages may be the anchors. Each label of each project is a layer, named after its
 `created_by`. A span's `end` is inclusive. A `pred` span is a zero; `nom` and `exo` are told by
-their characters, as in `dialog_scheme`. A link's name is the role of the mention that it leaves.
+their characters, as in `scheme`. A link's name is the role of the mention that it leaves.
 
 Links of one name from one span are one mention, and so a split antecedent if they lead to several
 entities. Links of different names make a mention each: the noun and its possessor, or a subject and
@@ -18,8 +18,10 @@ from dataclasses import dataclass, field, replace
 
 from schemas.document import Document, Mention
 from schemas.errors import FormatError, Reject, excerpt
+from transforms.formats.dialog.labels import Dialog, Label, Utterance, check_span
 from transforms.formats.dialog.links import DANGLING
-from transforms.formats.dialog.scheme import Dialog, Label, Utterance, build_document, check_span
+from transforms.formats.dialog.scheme import build_document
+from transforms.formats.format import Format
 from transforms.formats.json import records as json_records
 from transforms.formats.json.records import Record, as_text, items, optional, required
 from transforms.formats.source import Source
@@ -293,3 +295,12 @@ def _reached(labels: list[Label], anaphor: Mention, source: Source) -> str:
     if labels[0].kind == "zero":
         labels = [label for label in labels if label.mention.role == anaphor.role] or labels
     return str(labels[0].mention.id)
+
+
+FORMAT = Format(
+    "labelbox",
+    (".ndjson", ".json", ".jsonl"),
+    lambda opening: json_records.opens_with(opening, r'"(data_row|feature_id)"\s*+:'),
+    read=read,
+    bytes_per_word=250,
+)

@@ -8,13 +8,10 @@ anchor, or `e1`, `e2` … in the order of the text. A link to no mention is drop
 
 from collections.abc import Iterator
 from itertools import count
-from typing import TYPE_CHECKING
 
 from schemas.errors import FormatError, excerpt
+from transforms.formats.dialog.labels import Label
 from transforms.formats.source import Source
-
-if TYPE_CHECKING:
-    from transforms.formats.dialog.scheme import Label
 
 DANGLING = "dangling links"
 
@@ -42,7 +39,7 @@ class _Groups:
         return True
 
 
-def link_entities(labels: "list[Label]", source: Source) -> None:
+def link_entities(labels: list[Label], source: Source) -> None:
     """Sets each mention's entity and split antecedents. The labels are in the text's order."""
     targets = _resolve_links(labels, source)
     groups = _Groups([label.mention.entity for label in labels])
@@ -75,7 +72,7 @@ def link_entities(labels: "list[Label]", source: Source) -> None:
             mention.split_antecedents = tuple(parts)
 
 
-def _resolve_links(labels: "list[Label]", source: Source) -> list[list[int]]:
+def _resolve_links(labels: list[Label], source: Source) -> list[list[int]]:
     """Gives each label's antecedents as indices, and leaves only those in its mention."""
     index_of: dict[str, int] = {}
     for index, label in enumerate(labels):

@@ -13,13 +13,13 @@ layer runs over a sentence's end, the two sentences are one, so all layers share
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
 from itertools import pairwise
 
-from schemas.document import Document, Mention, MentionKind, Turn
+from schemas.document import Document, Mention, Turn
 from schemas.errors import FormatError, excerpt
 from schemas.limits import MAX_ANCHOR_MENTIONS, MAX_DOCUMENT_WORDS
 from schemas.sentence import Sentence
+from transforms.formats.dialog.labels import Dialog, Label
 from transforms.formats.dialog.links import link_entities
 from transforms.formats.layers import choose_layer
 from transforms.formats.source import Source
@@ -31,49 +31,6 @@ _ENDINGS = {
     "poss": {"P1sg": "I?m", "P2sg": "I?n", "P3sg": "sI", "P1pl": "I?mIz", "P2pl": "I?nIz"},
 }
 _HAS_LETTER = re.compile(r"\w").search
-
-
-@dataclass(slots=True)
-class Utterance:
-    speaker: str
-    text: str
-    sentences: list[list[Span]] | None = None  # None leaves the cutting to the tokeniser
-
-
-@dataclass(slots=True)
-class Label:
-    """A mention that is not yet placed: characters of a turn, or an anchor."""
-
-    mention: Mention  # its `entity` is empty where the links are to decide
-    turn: int = 0
-    span: Span = (0, 0)
-    anchor: str | None = None
-    kind: MentionKind | None = None
-    has_owner: bool = True
-    states_split: bool = False  # `split_antecedents` is given, even if empty
-
-
-@dataclass(slots=True)
-class Dialog:
-    anchors: list[str]
-    turns: list[Utterance]
-    layers: dict[str | None, list[Label]] = field(default_factory=dict)
-    default_layer: str | None = None
-
-
-def check_span(text: str, span: Span, quoted: str | None, what: str) -> None:
-    """Refuses a span that leaves its text, or whose characters are not those quoted with it."""
-    start, end = span
-    if not 0 <= start <= end <= len(text):
-        raise FormatError(
-            f"{what} lies outside its text: it spans {start} to {end} (end exclusive), "
-            f"and {excerpt(text)} has {len(text)} characters"
-        )
-    if quoted is not None and quoted.strip() != text[start:end].strip():
-        raise FormatError(
-            f"{what} quotes {excerpt(quoted)}, but characters {start} to {end} (end exclusive) "
-            f"are {excerpt(text[start:end])}"
-        )
 
 
 def sentence_at(text: str, tokens: list[Span]) -> Sentence:

@@ -14,10 +14,15 @@ from schemas.document import Document, Mention
 from transforms.analysis.zero_tags import kind_of
 from transforms.formats.brackets import entity_numbers
 from transforms.formats.conll.frames import framed, name_and_part
+from transforms.formats.format import Cuts, Format, Opening
 from transforms.formats.itcc.columns import Columns, overt_cells, with_cells
-from transforms.formats.itcc.reader import CLONE, context_after, document_starts, read
-
-__all__ = ["context_after", "document_starts", "read", "write", "write_pair"]
+from transforms.formats.itcc.reader import (
+    BRACES_AT_LINE_END,
+    CLONE,
+    context_after,
+    document_starts,
+    read,
+)
 
 # A copy: its owner or 0, its tag, and the zeros on it. One empty node may be in several entities.
 _Clone = tuple[int, str, list[Mention]]
@@ -113,3 +118,19 @@ def _body(
         texts += (f"#sntNo: {label}{shield}\n", with_cells(rows, cells, "-"))
     columns.report(losses)
     return "".join(texts)
+
+
+def _recognises(opening: Opening) -> bool:
+    is_framed = opening.has(r"\A\s*+# ?begin document.*\s++# ?sntNo")
+    return opening.has(r"\tCLONE:\w+\t") or (is_framed and not opening.has(BRACES_AT_LINE_END))
+
+
+FORMAT = Format(
+    "clones",
+    (".conll",),
+    _recognises,
+    Cuts(document_starts, context_after),
+    read,
+    write,
+    bytes_per_word=55,
+)

@@ -34,6 +34,8 @@ _IS_NUMBER = re.compile(r"[0-9]{1,9}").fullmatch
 _COPIED_PIPE = re.compile(r"l(?=[A-Z])")
 _COLUMNS = 8
 
+BRACES_AT_LINE_END = r"\(e?\d+\{\w+\}\)[^\t\n]*+\t*+$"
+
 
 def document_starts(block: bytes) -> Iterator[tuple[int, bytes | None]]:
     headers = list(_HEADERS.finditer(block))

@@ -1,0 +1,1 @@
+"""JSON records, and the cluster files of neural resolvers. Of the families, may import conll."""

@@ -18,11 +18,7 @@ from schemas.errors import FormatError, Reject, excerpt
 from schemas.limits import MAX_NESTING
 from schemas.sentence import Sentence
 from transforms.formats.conll.frames import Bracketed, name_and_part, with_part
-from transforms.formats.json import records as json_records
-from transforms.formats.json.records import Record, items, optional, required, show
-from transforms.formats.losses import count_losses
-from transforms.formats.source import Source
-from transforms.formats.zero_tokens import (
+from transforms.formats.conll.zero_tokens import (
     PRO,
     Trace,
     add_sentence,
@@ -31,9 +27,11 @@ from transforms.formats.zero_tokens import (
     set_speakers,
     speakers_of,
 )
-
-CUTTABLE = json_records.STARTS_WITH_A_RECORD_LINE
-document_starts = json_records.line_starts
+from transforms.formats.format import Format, Opening
+from transforms.formats.json import records as json_records
+from transforms.formats.json.records import Record, items, optional, required, show
+from transforms.formats.losses import count_losses
+from transforms.formats.source import Source
 
 _LAYERS = ("clusters", "predicted_clusters")
 _KEYS = frozenset(("doc_key", "sentences", "speakers", "zeros"))
@@ -187,3 +185,21 @@ def _zeros(
         is_ours = not optional(zero, "given", bool, where)
         traces.setdefault(index, {})[token] = Trace(True, owner, tag, is_ours)
     return traces
+
+
+def _recognises(opening: Opening) -> bool:
+    return opening.has(
+        r"\A(?:[^\n]*+\n){0,3}?\s*+[\[{]"  # after a title, perhaps
+        r'[^\0]*?("sentences"\s*+:\s*+\[\s*+\[\s*+"|"clusters"\s*+:(\s*+\[){3})'
+    )
+
+
+FORMAT = Format(
+    "jsonl",
+    (".jsonl", ".jsonlines", ".json"),
+    _recognises,
+    json_records.RECORD_LINES,
+    read,
+    write,
+    bytes_per_word=18,
+)

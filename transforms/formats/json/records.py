@@ -10,12 +10,13 @@ from typing import Any, TypeVar
 
 from schemas.document import Document
 from schemas.errors import FormatError, Reject, excerpt
+from transforms.formats.format import Cuts, Opening
 from transforms.formats.source import Source
 
 Record = dict[str, Any]
 Value = TypeVar("Value")
 
-STARTS_WITH_A_RECORD_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{ *"[^\r\n]*\}[ \t]*\r?\n')
+_STARTS_WITH_A_RECORD_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{ *"[^\r\n]*\}[ \t]*\r?\n')
 
 # A title or a broken record may come first, but no line that a longer value would go on from.
 _ONE_A_LINE = re.compile(
@@ -39,6 +40,14 @@ _DECODER = json.JSONDecoder()
 
 def line_starts(block: bytes) -> Iterator[tuple[int, None]]:
     return ((match.start(), None) for match in _FILLED_LINE.finditer(block))
+
+
+RECORD_LINES = Cuts(line_starts, only_if=_STARTS_WITH_A_RECORD_LINE)
+
+
+def opens_with(opening: Opening, member: str) -> bool:
+    """Says whether a file is JSON, and has a match of `member` near its start."""
+    return opening.text.lstrip().startswith(("[", "{")) and opening.has(member)
 
 
 def read_records(

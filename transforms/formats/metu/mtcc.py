@@ -13,8 +13,9 @@ from collections.abc import Iterator
 from schemas.document import Document, Mention
 from schemas.errors import FormatError, Reject, excerpt
 from schemas.limits import MAX_DOCUMENT_WORDS
-from transforms.formats.metu.metu import Treebank, file_stem, group
-from transforms.formats.metu.xml_tree import Element, decode_xml, parse_xml
+from transforms.formats.format import Format
+from transforms.formats.metu.treebank import Treebank, file_stem, group
+from transforms.formats.metu.xml_tree import Element, decode_xml, opens_with, parse_xml
 from transforms.formats.source import Source
 
 _XML_NAME = re.compile(r"\.xml(\.gz)?\Z", re.IGNORECASE).search
@@ -138,3 +139,11 @@ def _check_text(
             f"sentence {sentence.id} are {excerpt(document.text_of(mention), 200)}",
             element.line,
         )
+
+
+FORMAT = Format(
+    "mtcc",
+    (".xml",),
+    lambda opening: opens_with(opening, r"<(mentions\s*+/?>|coref\s*+>)"),
+    read=read,
+)

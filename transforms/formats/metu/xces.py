@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from schemas.document import Document
 from schemas.errors import FormatError, Reject
-from transforms.formats.metu.xml_tree import Element, decode_xml, parse_xml
+from transforms.formats.format import Format
+from transforms.formats.metu.xml_tree import Element, decode_xml, opens_with, parse_xml
 from transforms.formats.source import Source
 
 _BLOCKS = frozenset(
@@ -92,3 +93,12 @@ def _header(document: Element) -> dict[str, str]:
             if value and "{" not in key:
                 fields.setdefault(f"xces.{key}", []).append(value)
     return {key: "; ".join(dict.fromkeys(values)) for key, values in fields.items()}
+
+
+FORMAT = Format(
+    "xces",
+    (".xcs", ".xces"),
+    lambda opening: opens_with(opening, r"<ces(Doc|Header|Corpus)\b"),
+    read=read,
+    bytes_per_word=9,
+)

@@ -17,6 +17,7 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from schemas.errors import FormatError, excerpt
 from schemas.limits import MAX_NESTING
+from transforms.formats.format import Opening
 from transforms.formats.source import Source
 
 _BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
@@ -155,3 +156,8 @@ def _ampersand(match: re.Match[str], source: Source) -> str:
         source.repairs["HTML entity in XML"] += 1
         return f"&#{name2codepoint[match[1]]};"
     return match[0]
+
+
+def opens_with(opening: Opening, tag: str) -> bool:
+    """Says whether a file is XML, and has a match of `tag` near its start."""
+    return opening.text.lstrip().startswith("<") and opening.has(tag)

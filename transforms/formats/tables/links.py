@@ -12,11 +12,14 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from schemas.document import Document, Mention
-from transforms.features.profiles import Profile, profile_mentions
+from transforms.formats.format import Format
 from transforms.formats.losses import count_losses
+
+if TYPE_CHECKING:
+    from transforms.features.profiles import Profile
 
 _OF_A_MENTION = (
     *("text", "form", "tag", "role", "clause", "person", "number", "case"),
@@ -53,6 +56,8 @@ class Link(NamedTuple):
 
 
 def write(document: Document, losses: Counter[str]) -> str:
+    from transforms.features.profiles import profile_mentions  # NumPy is slow to import.
+
     own: Counter[str] = Counter()
     count_losses(document, own, keeps=_KEEPS)
     mentions = document.mentions
@@ -80,7 +85,7 @@ def _as_text(cell: str | None) -> str:
     return _FORMULA.sub("'", cell) if cell else ""
 
 
-def _cells(document: Document, mention: Mention, profile: Profile) -> list[object]:
+def _cells(document: Document, mention: Mention, profile: "Profile") -> list[object]:
     grammar = (
         profile.role,
         mention.clause,
@@ -131,3 +136,6 @@ def links_of(mentions: list[Mention], own: Counter[str]) -> Iterator[Link]:
         for earlier, later in pairwise(chain):
             if join(earlier, later):
                 yield Link(later, earlier, "coref", False)
+
+
+FORMAT = Format("links", (".csv",), write=write, header=HEADER)

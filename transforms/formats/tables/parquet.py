@@ -1,10 +1,6 @@
-"""The `documents` table, which holds the whole model, and the `markers` table.
+"""The `documents` table, which holds the whole model, and the `markers` table."""
 
-The shards that one chunk wrote have the same name in each split's folder, and are read together.
-"""
-
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any
@@ -14,27 +10,16 @@ import pyarrow.parquet as pq
 
 from schemas.document import Document, Mention, Turn
 from schemas.document_table import DOCUMENTS, MARKERS, MENTION, SENTENCE
-from schemas.errors import FormatError, Reject, excerpt
+from schemas.errors import FormatError
 from schemas.limits import MAX_SHARD_BYTES
 from schemas.sentence import EmptyNode, Multiword, Sentence
 from schemas.tables import check_shard
 from transforms.analysis.zero_tags import match_zeros
-from transforms.formats.source import Source
 
-_SPLIT_FOLDER = re.compile(r"(?:^|(?<=/))split=([\w.-]+)/(?=[^/]*$)")
 # Arrow takes a struct as a tuple in the order of its fields.
 _sentence_row = attrgetter(*SENTENCE.names)
 _mention_row = attrgetter(*MENTION.names)
 _PLAIN = [each.name for each in fields(Document) if each.name in DOCUMENTS.names]
-
-
-def group(name: str) -> tuple[str, str]:
-    return _SPLIT_FOLDER.sub("", name), name
-
-
-def table_folder(path: str) -> str:
-    """Gives what the shards of one output have in common."""
-    return _SPLIT_FOLDER.sub("", path).rpartition("/")[0]
 
 
 def shard_bytes(table: pa.Table) -> bytes:
@@ -80,7 +65,7 @@ def markers_table(documents: list[Document]) -> pa.Table:
     return pa.Table.from_arrays(records.flatten(), schema=MARKERS)
 
 
-def _read_table(data: bytes, columns: list[str] | None = None) -> pa.Table:
+def read_shard(data: bytes, columns: list[str] | None = None) -> pa.Table:
     try:
         file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
         check_shard(file.schema_arrow, "documents")
@@ -95,25 +80,14 @@ def _read_table(data: bytes, columns: list[str] | None = None) -> pa.Table:
         raise FormatError(f"the Parquet file is damaged or cut off: {error}") from None
 
 
-def stored_sources(data: bytes) -> list[str]:
-    """Names the sources that a shard's documents came from, which become paths again."""
-    names = _read_table(data, ["source"])["source"].unique().to_pylist()
-    for name in names:
-        if not name or {"", ".", ".."} & set(re.split(r"[/\\]", name)) or "\0" in name:
-            raise FormatError(f"the source {excerpt(name)} is not a path below a folder")
-    return names
-
-
-def read(source: Source) -> Iterator[Document | Reject]:
-    documents = []
-    for shard in (source, *source.siblings):
-        split = _SPLIT_FOLDER.search(shard.path)
-        try:
-            for batch in _read_table(shard.data).to_batches(max_chunksize=16):
-                documents += [_document(row, split and split[1]) for row in batch.to_pylist()]
-        except FormatError as error:
-            yield shard.reject(error)
-    yield from sorted(documents, key=attrgetter("source", "number", "part"))
+def documents_of(
+    table: pa.Table | Iterable[Mapping[str, Any]], split: str | None = None
+) -> list[Document]:
+    """The inverse of `documents_table`, from a table or its rows. Other columns are passed over."""
+    if isinstance(table, pa.Table):
+        known = table.select([name for name in table.column_names if name in DOCUMENTS.names])
+        table = (row for batch in known.to_batches(max_chunksize=16) for row in batch.to_pylist())
+    return [_document(dict(row), split) for row in table]
 
 
 def _document(row: dict[str, Any], split: str | None) -> Document:

@@ -1,0 +1,1 @@
+"""Running text, raw or with brackets in it. Of the families, may import json."""

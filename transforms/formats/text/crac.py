@@ -12,13 +12,12 @@ from collections import Counter
 from schemas.document import Document, Mention
 from schemas.sentence import NodeId, Sentence
 from transforms.formats.brackets import Span, bracket_chunks, entity_numbers, runs
-from transforms.formats.json.records import line_starts as document_starts
+from transforms.formats.format import Cuts, Format, Opening
+from transforms.formats.json.records import line_starts
 from transforms.formats.losses import count_losses
 from transforms.formats.text.crac_reader import EMPTY, read
 from transforms.formats.text.crac_sentences import sentence_ends
 from transforms.formats.zeros import owner_of, place_zeros
-
-__all__ = ["document_starts", "read", "write"]
 
 _KEEPS = (
     "empty nodes that are no zero mention",
@@ -119,3 +118,13 @@ def _bounds(
     enclosed = end - start - (last - first)
     own["empty nodes that left or entered a mention"] += len(nodes) + enclosed - 2 * len(kept)
     return start, end
+
+
+def _recognises(opening: Opening) -> bool:
+    is_json_or_columns = opening.has(r'\A\s*+[\[{]\s*+[{"]|\t[^\t\n]*+\t')
+    return not is_json_or_columns and opening.has(r"\S\|\[[\w.]*\d[\],\s]")
+
+
+FORMAT = Format(
+    "crac", (".txt", ".crac"), _recognises, Cuts(line_starts), read, write, bytes_per_word=9
+)

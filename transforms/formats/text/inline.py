@@ -13,6 +13,7 @@ from schemas.document import ZERO_TAGS, Document, Mention
 from schemas.errors import FormatError, Reject, excerpt
 from schemas.limits import MAX_NESTING
 from schemas.sentence import Sentence
+from transforms.formats.format import Format, Opening
 from transforms.formats.source import Source
 from transforms.languages.turkish.tokenizer import tokenize
 
@@ -100,3 +101,10 @@ def _strip_markup(line: str) -> tuple[str, list[_Label]]:
     if opened:
         raise FormatError("a mention is opened with [ and not closed on its line")
     return "".join(pieces) + line[done:], labels
+
+
+def _recognises(opening: Opening) -> bool:
+    return opening.has(r"\A(?!#)[^\t{]*+\{([AP][123](sg|pl)|Obj|Pro) +\w+\}")
+
+
+FORMAT = Format("inline", (".txt",), _recognises, read=read, bytes_per_word=20)

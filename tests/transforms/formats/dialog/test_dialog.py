@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from raw_corpora import LABELBOX, TANGRAM, as_saved, read_one, rejection, shown_chains
 
 from transforms.formats.conllu import corefud
-from transforms.formats.dialog import dialog
+from transforms.formats.dialog import native, writer
 
 SCHEMA = json.loads((TANGRAM.parents[2] / "schemas" / "dialog.schema.json").read_text("utf-8"))
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
@@ -26,7 +26,7 @@ def at(turn, start, end, **others):
 
 
 def written_and_read(document):
-    text = dialog.write(document, Counter())
+    text = writer.write(document, Counter())
     VALIDATOR.validate(json.loads(text))
     return replace(read_one("dialog", text)[0], format=document.format)
 
@@ -34,9 +34,9 @@ def written_and_read(document):
 def test_the_schema_has_the_keys_of_the_reader_and_accepts_the_sample():
     VALIDATOR.check_schema(SCHEMA)
     VALIDATOR.validate(json.loads(TANGRAM.read_bytes()))
-    assert set(SCHEMA["properties"]) == set(dialog.DIALOG_KEYS)
-    assert set(SCHEMA["$defs"]["turn"]["properties"]) == set(dialog.TURN_KEYS)
-    assert set(SCHEMA["$defs"]["mention"]["properties"]) == set(dialog.MENTION_KEYS)
+    assert set(SCHEMA["properties"]) == set(native.DIALOG_KEYS)
+    assert set(SCHEMA["$defs"]["turn"]["properties"]) == set(native.TURN_KEYS)
+    assert set(SCHEMA["$defs"]["mention"]["properties"]) == set(native.MENTION_KEYS)
 
 
 def test_a_span_tells_its_kind():
@@ -87,7 +87,7 @@ def test_turns_alone_are_a_dialog():
 def test_a_dialog_comes_back_whole(format_name, content, layer):
     document, source = read_one(format_name, content, layer=layer)
     losses = Counter()
-    dialog.write(document, losses)
+    writer.write(document, losses)
     assert (document.layer, len(document.other_layers)) == (layer, 1)
     assert written_and_read(document) == document
     assert not losses + source.losses + source.repairs

@@ -2,7 +2,7 @@ import pytest
 from raw_corpora import CAT, CAT_CONLL, QUOTED, as_saved, metu_xml, read_one, rejection
 
 from transforms.analysis.markers import detect_markers
-from transforms.formats.metu.metu import group
+from transforms.formats.metu.treebank import group
 from transforms.formats.registry import detect_format
 
 

@@ -13,6 +13,7 @@ import prodrop
 from schemas.tables import TABLES
 from transforms.formats.source import Source
 from transforms.formats.tables import parquet
+from transforms.formats.tables.shards import read
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +28,7 @@ def shards(tmp_path_factory):
 @given(documents())
 def test_a_document_comes_back_whole(document):
     data = parquet.shard_bytes(parquet.documents_table([document]))
-    assert list(parquet.read(Source(data))) == [document]
+    assert list(read(Source(data))) == [document]
 
 
 @pytest.mark.parametrize(

@@ -14,15 +14,13 @@ from typing import Any, cast
 from schemas.document import ZERO_TAGS, Document, Mention, MentionKind
 from schemas.errors import FormatError, Reject, excerpt
 from transforms.formats.dialog import writer as dialog_writer
-from transforms.formats.dialog.scheme import Dialog, Label, Utterance, build_document, check_span
+from transforms.formats.dialog.labels import Dialog, Label, Utterance, check_span
+from transforms.formats.dialog.scheme import build_document
+from transforms.formats.format import Format, Opening
 from transforms.formats.json import records as json_records
 from transforms.formats.json.records import Record, as_text, items, optional, required, show
 from transforms.formats.source import Source
 from transforms.languages.turkish.tokenizer import Span
-
-CUTTABLE = json_records.STARTS_WITH_A_RECORD_LINE
-document_starts = json_records.line_starts
-write = dialog_writer.write
 
 DIALOG_KEYS = ["$schema", "id", "anchors", "turns", "mentions", "layers", "layer", "ranker", "meta"]
 TURN_KEYS = ["speaker", "text", "sentences"]
@@ -187,3 +185,18 @@ def _label(record: Record, where: str, anchors: set[str], turns: list[Utterance]
     label.kind = cast(MentionKind | None, kind or (label.mention.tag and "zero"))
     label.has_owner = not optional(record, "owner_unknown", bool, where)
     return label
+
+
+def _recognises(opening: Opening) -> bool:
+    return json_records.opens_with(opening, r'"(turns|anchors|antecedents)"\s*+:\s*+\[')
+
+
+FORMAT = Format(
+    "dialog",
+    (".jsonl", ".json", ".ndjson"),
+    _recognises,
+    json_records.RECORD_LINES,
+    read,
+    dialog_writer.write,
+    bytes_per_word=40,
+)

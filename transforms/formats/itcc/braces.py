@@ -17,12 +17,11 @@ from collections.abc import Mapping
 
 from schemas.document import Document, Mention
 from transforms.formats.brackets import entity_numbers
+from transforms.formats.format import Cuts, Format, Opening
 from transforms.formats.itcc.columns import Columns, overt_cells, with_cells
-from transforms.formats.itcc.reader import context_after, document_starts, read
+from transforms.formats.itcc.reader import BRACES_AT_LINE_END, context_after, document_starts, read
 
-__all__ = ["COREFERENCE", "context_after", "document_starts", "read", "write"]
-
-COREFERENCE = re.compile(rb"[\t|)]\(e?\d")
+_OFLAZER = r"(?-i:Noun|Verb|Adj|Adv|Adverb|Pron|Det|Num|Postp|Conj|Interj|Punc)\t"
 
 
 def write(document: Document, losses: Counter[str]) -> str:
@@ -57,3 +56,21 @@ def _markers(
             marker = f"({numbers[zero.entity]}{{Pro}})"
         markers.append(marker)
     return found
+
+
+def _recognises(opening: Opening) -> bool:
+    label = r"^# ?sntNo *:"
+    marker = rf"^\d+\t([^\t\n]*+\t){{7,10}}[^\t\n]{{0,99}}?{BRACES_AT_LINE_END}"
+    tags = rf"^1\t([^\t\n]*+\t){{2}}({_OFLAZER}|[^\t\n]*+\t{_OFLAZER}([^\t\n]*+\t){{2}}\d+\t)"
+    return any(map(opening.has, (label, marker, tags)))
+
+
+FORMAT = Format(
+    "itcc",
+    (".itcc", ".conll"),
+    _recognises,
+    Cuts(document_starts, context_after, coreference=re.compile(rb"[\t|)]\(e?\d")),
+    read,
+    write,
+    bytes_per_word=55,
+)

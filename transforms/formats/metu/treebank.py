@@ -19,8 +19,9 @@ from dataclasses import dataclass, field
 from schemas.document import Document
 from schemas.errors import FormatError, Reject, excerpt
 from schemas.sentence import Sentence
+from transforms.formats.format import Format
 from transforms.formats.metu.tree import build_sentence
-from transforms.formats.metu.xml_tree import Element, decode_xml, parse_xml
+from transforms.formats.metu.xml_tree import Element, decode_xml, opens_with, parse_xml
 from transforms.formats.source import Source
 from transforms.languages.turkish.tagsets import BOUNDARY
 
@@ -151,3 +152,13 @@ def _other_attributes(word: Element, head_group: str) -> list[str]:
     ]
     values = ((key, "_".join(value.replace("|", " ").split())) for key, value in pairs)
     return [f"{key}={value}" for key, value in values if value]
+
+
+FORMAT = Format(
+    "metu",
+    (".xml",),
+    lambda opening: opens_with(opening, r"<(Set\s++sentences|S\s++No|W\s++I[XG])\s*+="),
+    read=read,
+    group=group,
+    also="itcc",
+)

@@ -10,12 +10,10 @@ from collections.abc import Iterator
 
 from schemas.document import Document
 from schemas.errors import FormatError, Reject
+from transforms.formats.format import Format
 from transforms.formats.json import records as json_records
 from transforms.formats.json.records import Record, as_text, read_records, required
 from transforms.formats.source import Source
-
-CUTTABLE = json_records.STARTS_WITH_A_RECORD_LINE
-document_starts = json_records.line_starts
 
 _JSON_NAME = re.compile(r"\.(jsonl?|ndjson)(\.gz)?\Z", re.IGNORECASE).search
 _JSON_START = re.compile(r'\s*+\{\s*+"').match
@@ -39,3 +37,12 @@ def _from_record(record: Record, name: str, source: Source) -> Document:
     others = (key for key in record if key not in ("id", "text"))
     document.meta = {f"text.{key}": as_text(record[key]) for key in others}
     return document
+
+
+FORMAT = Format(
+    "text",
+    (".txt", ".jsonl", ".ndjson", ".json"),
+    cuts=json_records.RECORD_LINES,
+    read=read,
+    bytes_per_word=8,
+)
