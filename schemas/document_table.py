@@ -6,13 +6,14 @@ from schemas.tables import column, table_schema
 
 _TEXT, _NUMBER, _FLAG = pa.string(), pa.int32(), pa.bool_()
 _TEXTS, _NUMBERS = pa.list_(_TEXT), pa.list_(_NUMBER)
-_PAIRS = pa.map_(_TEXT, _TEXT)
 
 
 def _record(*columns: tuple[str, pa.DataType, str]) -> pa.DataType:
     return pa.struct([column(*each) for each in columns])
 
 
+# Not a map, which the `datasets` library cannot open.
+_PAIRS = pa.list_(_record(("key", _TEXT, "Its name."), ("value", _TEXT, "Its value.")))
 _NODE = _record(
     ("word", _NUMBER, "The word, or the word that the empty node follows."),
     ("index", _NUMBER, "0 for a word; N for the empty node WORD.N."),

@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from schemas.errors import FormatError
 
-SHARD_VERSION = 1
+SHARD_VERSION = 2
 TABLES = ("documents", "markers", "mentions", "candidates")
 
 
@@ -31,8 +31,8 @@ def check_shard(schema: pa.Schema, table: str) -> None:
         actual = f"the {found} table" if found else "a Parquet file that prodrop did not write"
         raise FormatError(f"expected a shard of the {table} table, found {actual}")
     version = metadata.get(b"prodrop.format_version", b"").decode(errors="replace")
-    if version != str(SHARD_VERSION):
+    if version not in map(str, range(1, SHARD_VERSION + 1)):
         raise FormatError(
-            f"the shard has format version {version}, and this release reads {SHARD_VERSION}; "
-            "upgrade prodrop"
+            f"the shard has format version {version}, and this release reads "
+            f"up to {SHARD_VERSION}; upgrade prodrop"
         )

@@ -1,6 +1,7 @@
 """Builds the sentences of a raw text from its tokens."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from schemas.document import Document, Turn
 from schemas.sentence import Multiword, Sentence
@@ -39,6 +40,9 @@ def set_sentences(
     text = document.text or ""
     following = [spans[0][0] for spans, _ in sentences[1:]] + [len(text)]
     document.sentences = []
+    paragraphs = _paragraph_starts(
+        document, [(spans[0][0], spans[-1][1]) for spans, _ in sentences]
+    )
     for (spans, speaker), next_start in zip(sentences, following, strict=False):
         next_starts = [start for start, _ in spans[1:]] + [next_start]
         sentence = Sentence.from_forms([text[start:end] for start, end in spans])
@@ -49,9 +53,29 @@ def set_sentences(
         ]
         if splits:
             sentence = _with_multiwords(sentence, splits)
+        if spans[0][0] in paragraphs:
+            sentence.comments.append("# newpar")
         if speaker:
             sentence.set_comment("speaker", speaker)
         document.sentences.append(sentence)
+
+
+def _paragraph_starts(document: Document, sentences: list[Span]) -> set[int]:
+    """Gives the first character of each paragraph, if there are several.
+
+    Blank lines part paragraphs. Where there are none, line breaks do, unless they only part the
+    turns of a dialog or fall inside sentences too, as in wrapped text.
+    """
+    text = document.text or ""
+    breaks = {start: _line_breaks(text[end:start]) for (_, end), (start, _) in pairwise(sentences)}
+    starts = {start for start, count in breaks.items() if count > 1}
+    if not (starts or document.turns or any(_line_breaks(text[a:b]) for a, b in sentences)):
+        starts = {start for start, count in breaks.items() if count}
+    return starts | {sentences[0][0]} if starts else starts
+
+
+def _line_breaks(text: str) -> int:
+    return len(f"{text}.".splitlines()) - 1
 
 
 def _spacing(gap: str) -> str:

@@ -1,17 +1,31 @@
 """What must hold for a document whatever format it came from."""
 
+import re
 from collections import Counter
+from itertools import islice
 
 from schemas.document import Document, Mention
 from schemas.errors import FormatError
 from schemas.limits import MAX_DOCUMENT_WORDS, MAX_SENTENCE_WORDS
 from schemas.sentence import Sentence
 
+# Close to what any tokeniser finds: a word with its suffixes, a row of stops, or any other sign.
+_TOKENS = re.compile(r"\w++(?:['’.,:/]\w++){0,8}+|\.++|-++|\S").finditer
+
+
+def _check_size(document: Document) -> None:
+    """Refuses too many words, and does so in raw text before any is built."""
+    text = "" if document.sentences else document.text or ""
+    is_long = len(text) > MAX_DOCUMENT_WORDS and any(
+        islice(_TOKENS(text), MAX_DOCUMENT_WORDS, None)
+    )
+    if is_long or document.word_count > MAX_DOCUMENT_WORDS:
+        raise FormatError(f"the document is past the limit of {MAX_DOCUMENT_WORDS:,} words")
+
 
 def check_document(document: Document, repairs: Counter[str]) -> None:
     """Refuses what is out of range, sorts the mentions and sets aside those given twice."""
-    if document.word_count > MAX_DOCUMENT_WORDS:
-        raise FormatError(f"the document is past the limit of {MAX_DOCUMENT_WORDS:,} words")
+    _check_size(document)
     for sentence in document.sentences:
         _check_sentence(sentence)
     lengths = [len(sentence.forms) for sentence in document.sentences]

@@ -28,6 +28,9 @@ def load_piece(
     piece: Piece, options: ReadOptions, counts: Counter[str]
 ) -> Iterator[Document | Reject]:
     """Reads a piece. Messages name each file by its path below the input folder."""
+    if piece.refused:
+        yield piece.refused
+        return
     contents = _piece_bytes(piece)
     if piece.digest != piece.digest_of(contents):
         raise ProdropError(f"{piece.files[0].path} changed while it was being read; run again")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
-from schemas.errors import FormatError
+from schemas.errors import FormatError, Reject
 from schemas.limits import MAX_DECOMPRESSED_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES
 from transforms import storage
 from transforms.formats.format import Cuts
@@ -16,6 +16,7 @@ from transforms.reading.inputs import InputFile, ReadOptions, open_checked
 PIECE_WORDS = 50_000
 # A document is cut only past this many pieces' worth, since no chain can cross the cut.
 LONG_DOCUMENT_PIECES = 2
+_LINE_END_BYTES = 1 << 10  # enough of a line to tell whether a document starts there
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Piece:
     copy: str | None = None  # holds these bytes alone, where the file cannot seek
     # A shard's documents name their own sources: each stored name, and its name in this run.
     stored: tuple[tuple[str, str], ...] = ()
+    refused: Reject | None = None  # stands for a document past a limit, which is never read
 
     @property
     def sources(self) -> list[str]:
@@ -85,32 +87,50 @@ def cut_source(
     cutter = _Cutter(file, found.cuts, PIECE_WORDS * found.bytes_per_word)
     with open_checked(file.path) as stream:
         for piece, data in cutter.pieces(stream):
-            if spool and file.path.lower().endswith(".gz") and (pieces or piece.size >= 1 << 20):
+            if (
+                spool
+                and file.path.lower().endswith(".gz")
+                and (pieces or piece.size >= 1 << 20)
+                and data
+            ):
                 piece = replace(piece, copy=storage.join(spool, piece.digest))
                 storage.write_bytes(storage.join(spool, piece.digest), data)
             pieces.append(piece)
+    if len(pieces) == 1 and (whole := pieces[0].refused):
+        raise FormatError(whole.reason, whole.line)
     return pieces
 
 
-def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
-    """Yields whole lines, and whole sentences where there are blank lines."""
-    rest, total, line = b"", 0, 1
-    while data := stream.read(storage.BLOCK_BYTES):
-        total += len(data)
-        if total > MAX_DECOMPRESSED_BYTES:
+def _blocks(stream: IO[bytes]) -> Iterator[tuple[bytes, int]]:
+    """Yields whole lines, and whole sentences where there are blank lines.
+
+    A line past the limit comes alone, as its two ends and the count of the bytes between them.
+    """
+    rest, total = b"", 0
+
+    def counted(data: bytes) -> bytes:
+        nonlocal total
+        if (total := total + len(data)) > MAX_DECOMPRESSED_BYTES:
             raise FormatError(f"the file is past the limit of {MAX_DECOMPRESSED_BYTES >> 30} GB")
+        return data
+
+    while data := counted(stream.read(storage.BLOCK_BYTES)):
         rest += data
         if len(data) < storage.BLOCK_BYTES:
             continue
-        end = _sentence_end(rest, len(rest)) or rest.rfind(b"\n") + 1
-        if end:
+        if end := _sentence_end(rest, len(rest)) or rest.rfind(b"\n") + 1:
             block, rest = rest[:end], rest[end:]
-            line += block.count(b"\n")
-            yield block
+            yield block, 0
         elif len(rest) > MAX_LINE_BYTES:
-            raise FormatError(f"a line is past the limit of {MAX_LINE_BYTES >> 20} MB", line)
+            size, head, tail, rest = len(rest), rest[:_LINE_END_BYTES], rest, b""
+            while data := counted(stream.read(storage.BLOCK_BYTES)):
+                data, line_end, rest = data.partition(b"\n")
+                size, tail = size + len(data + line_end), tail[-_LINE_END_BYTES:] + data + line_end
+                if line_end:
+                    break
+            yield head + tail[-_LINE_END_BYTES:], size - 2 * _LINE_END_BYTES
     if rest:
-        yield rest
+        yield rest, 0
 
 
 def _sentence_end(data: bytes | bytearray, before: int) -> int:
@@ -130,13 +150,14 @@ class _Cutter:
         self.starts: list[int] = []  # of documents in `held`, but for one at its very start
         self.next = Piece((file,), "", 0, start=0)
         self.context = b""
+        self.is_skipping = False  # until the document that was refused ends
 
     def pieces(self, stream: IO[bytes]) -> Iterator[tuple[Piece, bytes]]:
         last_key = None
         is_first = True
         cuttable = self.cuts.only_if
         may_cut = None
-        for block in _blocks(stream):
+        for block, left_out in _blocks(stream):
             if may_cut is None:
                 may_cut = not cuttable or bool(cuttable.match(block))
             offset = len(self.held)
@@ -144,12 +165,38 @@ class _Cutter:
             for start, key in self._starts_in(block) if may_cut else ():
                 if (key is None or key != last_key) and self.starts[-1:] != [offset + start]:
                     # What precedes the first start is a document only if it has rows.
-                    if not is_first or _has_rows(self.held[: offset + start]) or self.next.part:
+                    is_inside = self.next.part or self.is_skipping
+                    if not is_first or is_inside or _has_rows(self.held[: offset + start]):
                         self.starts.append(offset + start)
                     is_first = False
                 last_key = key
+            if self.is_skipping:
+                self._skip()
+            if left_out and not self.is_skipping:
+                line = self.next.first_line + self.held.count(b"\n", 0, len(self.held) - 1)
+                reason = f"a line is past the limit of {MAX_LINE_BYTES >> 20} MB"
+                yield from self._refuse(FormatError(reason, line))
+            self.next = replace(self.next, start=(self.next.start or 0) + left_out)
             yield from self._full_pieces()
-        yield self._take(len(self.held))
+        if not self.is_skipping:
+            yield self._take(len(self.held))
+
+    def _refuse(self, error: FormatError) -> Iterator[tuple[Piece, bytes]]:
+        """Gives up the last document that is held, and keeps those before it."""
+        if self.starts:
+            yield self._take(self.starts[-1])
+        reject = Reject(self.next.files[0].relative, error.line, None, error.reason)
+        yield (
+            replace(self.next, digest=storage.checksum([repr(reject).encode()]), refused=reject),
+            b"",
+        )
+        self.is_skipping = True
+        self._skip()
+
+    def _skip(self) -> None:
+        has_ended = bool(self.starts)
+        self._take(self.starts[0] if has_ended else len(self.held))
+        self.is_skipping = not has_ended
 
     def _starts_in(self, block: bytes) -> list[tuple[int, bytes | None]]:
         before, data = len(self.context), self.context + block
@@ -175,7 +222,7 @@ class _Cutter:
                     break
                 yield self._take(end, continues=True)
         if len(self.held) > MAX_DOCUMENT_BYTES:
-            raise _too_large(self.next.first_line)
+            yield from self._refuse(_too_large(self.next.first_line))
 
     def _take(self, size: int, *, continues: bool = False) -> tuple[Piece, bytes]:
         data = bytes(self.held[:size])
@@ -184,7 +231,7 @@ class _Cutter:
         passed = sum(start <= size for start in self.starts)
         self.starts = [start - size for start in self.starts[passed:]]
         pattern = self.cuts.preamble
-        preambles = pattern.findall(data) if pattern and self.held else []
+        preambles = pattern.findall(data) if pattern and (self.held or self.is_skipping) else []
         self.next = replace(
             self.next,
             start=(piece.start or 0) + size,

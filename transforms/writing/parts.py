@@ -105,9 +105,10 @@ def _write_shards(
             chunk.counts["splits/not named in --splits"] += not document.part
     for split, documents in sorted(by_split.items()):
         tables = {"documents": documents_table(documents), "markers": markers_table(documents)}
-        # An empty table is written too, so that a reader always finds all four.
         for name, table in (tables | feature_tables(documents, window)).items():
-            yield write_file(folder, layout.shard_path(name, split, chunk.key), shard_bytes(table))
+            if table.num_rows:  # The `datasets` library fails on an empty shard.
+                path = layout.shard_path(name, split, chunk.key)
+                yield write_file(folder, path, shard_bytes(table))
 
 
 def _write_pages(chunk: Chunk, folder: str, receipt: Receipt) -> None:

@@ -1,10 +1,12 @@
 import gzip
+from collections import Counter
 
 import pytest
 from jobs import corpus, put
 
 import prodrop
 from transforms.reading.inputs import ReadOptions, find_inputs
+from transforms.reading.loading import load
 from transforms.reading.planning import plan_chunks
 
 pytestmark = pytest.mark.usefixtures("small_chunks")
@@ -70,3 +72,32 @@ def test_input_past_a_limit_is_refused_by_name(tmp_path, monkeypatch, limit, con
     put(tmp_path / "a.conllu.gz", gzip.compress(content.encode(), 1))
     (reject,) = planned(tmp_path).rejects
     assert reject.file == "a.conllu.gz" and message in reject.reason
+
+
+def _record(name, text="Geldim."):
+    return f'{{"id": "{name}", "text": "{text}"}}\n'
+
+
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize(
+    ("name", "good", "bad"),
+    [
+        ("a.jsonl", _record, _record("long", "a" * 200_000)),
+        ("a.conllu", corpus, corpus().replace("Onu gördüm.", "a" * 200_000)),
+        ("a.conllu", corpus, corpus() + corpus()[13:] * 500),
+    ],
+    ids=["record", "line", "document"],
+)
+def test_a_document_past_a_limit_is_rejected_alone(tmp_path, monkeypatch, name, good, bad, place):
+    monkeypatch.setattr("transforms.reading.pieces.MAX_LINE_BYTES", 50_000)
+    monkeypatch.setattr("transforms.reading.pieces.MAX_DOCUMENT_BYTES", 150_000)
+    texts = [good("x"), good("y")]
+    texts.insert(place, bad)
+    items = list(load([str(put(tmp_path / name, "".join(texts)))], ReadOptions(), Counter()))
+    lines = [1 + "".join(texts[:n]).count("\n") for n in range(4)]
+    reject = items.pop(place)
+    assert "past the limit" in reject.reason and lines[place] <= reject.line < lines[place + 1]
+    others = [n for n in range(3) if n != place]
+    assert [(each.id[0], each.number, each.line) for each in items] == [
+        (letter, n, lines[n]) for letter, n in zip("xy", others, strict=True)
+    ]

@@ -1,7 +1,8 @@
 """Turns a dialog's labelled characters into sentences and mentions.
 
-The anchors are the words of an opening sentence. `Document.text` has them on its first line, and
-then a turn a line, behind `SPEAKER: `. A label that does not state its kind is told by its span:
+The anchors are the words of an opening sentence, or of several if one cannot hold them.
+`Document.text` has them on its first line, and then a turn a line, behind `SPEAKER: `.
+A label that does not state its kind is told by its span:
 
 - white space, or no character at all, is a dropped object of the next word;
 - the end of a word (`koydu[m]`) is a zero on that word;
@@ -17,7 +18,7 @@ from itertools import pairwise
 
 from schemas.document import Document, Mention, Turn
 from schemas.errors import FormatError, excerpt
-from schemas.limits import MAX_ANCHOR_MENTIONS, MAX_DOCUMENT_WORDS
+from schemas.limits import MAX_ANCHOR_MENTIONS, MAX_DOCUMENT_WORDS, MAX_SENTENCE_WORDS
 from schemas.sentence import Sentence
 from transforms.formats.dialog.labels import Dialog, Label
 from transforms.formats.dialog.links import link_entities
@@ -82,7 +83,7 @@ class _Layout:
 
     def __init__(self, dialog: Dialog, document: Document) -> None:
         self.document = document
-        self.anchors = {anchor: word for word, anchor in enumerate(dialog.anchors, 1)}
+        self.anchors = {anchor: token for token, anchor in enumerate(dialog.anchors)}
         self.tokens: list[Span] = []
         self.turn_ends: list[int] = []  # in `tokens`
         self.sentence_starts: list[int] = []
@@ -95,7 +96,7 @@ class _Layout:
         lines, at = [], 0
         if dialog.anchors:
             lines.append(" ".join(dialog.anchors))
-            self.sentence_starts.append(0)
+            self.sentence_starts += range(0, len(dialog.anchors), MAX_SENTENCE_WORDS)
             for anchor in dialog.anchors:
                 self.tokens.append((at, at + len(anchor)))
                 at += len(anchor) + 1
@@ -152,8 +153,9 @@ class _Layout:
         """Gives a label's mention its kind, sentence, span, and words or owner."""
         mention = label.mention
         if label.anchor is not None:
-            word = self.anchors[label.anchor]
-            mention.kind, mention.words, mention.span = "anchor", (word,), self.tokens[word - 1]
+            token = self.anchors[label.anchor]
+            mention.sentence, before = divmod(token, MAX_SENTENCE_WORDS)
+            mention.kind, mention.words, mention.span = "anchor", (before + 1,), self.tokens[token]
         else:
             span = self._span_in_text(label)
             self._place_in_turn(label, span)

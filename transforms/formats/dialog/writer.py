@@ -8,7 +8,7 @@ spans its words, and such a zero spans its owner.
 import json
 from bisect import bisect_right
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from schemas.document import Document, Mention, Turn
@@ -55,7 +55,7 @@ def write(document: Document, losses: Counter[str]) -> str:
         losses["parts of a long document, each a dialog of its own"] += 1
     anchors = _anchors(document)
     layout = _given_layout(document, anchors) or _made_layout(document, anchors)
-    record: Record = {"id": document.id, "anchors": anchors, "turns": _turns(layout)}
+    record: Record = {"id": document.id, "anchors": list(chain(*anchors)), "turns": _turns(layout)}
     starts = [turn.start for turn in layout.turns]
     main = "main" if document.layer is None else document.layer
     layers = {
@@ -79,16 +79,16 @@ def _meta_key(key: str) -> str:
     return key.removeprefix("dialog.") if key.count(".") == 1 else key
 
 
-def _anchors(document: Document) -> list[str]:
-    if len(document.sentences) < 2 or document.sentences[0].comment("anchors") is None:
-        return []
-    forms = document.sentences[0].forms
-    return forms if len(set(forms)) == len(forms) else []
+def _anchors(document: Document) -> list[list[str]]:
+    """Gives the names in each of the opening sentences that hold anchors."""
+    opening = takewhile(lambda each: each.comment("anchors") is not None, document.sentences[:-1])
+    rows = [sentence.forms for sentence in opening]
+    return rows if len(set(chain(*rows))) == sum(map(len, rows)) else []
 
 
-def _given_layout(document: Document, anchors: list[str]) -> _Layout | None:
+def _given_layout(document: Document, anchors: list[list[str]]) -> _Layout | None:
     """Uses the document's own text, if its words lie in it in order."""
-    spoken = document.sentences[bool(anchors) :]
+    spoken = document.sentences[len(anchors) :]
     if document.text is None or any(len(each.offsets) != len(each) for each in spoken):
         return None
     if not document.turns and (anchors or any(sentence.speaker for sentence in spoken)):
@@ -98,14 +98,14 @@ def _given_layout(document: Document, anchors: list[str]) -> _Layout | None:
     if any(start >= end for start, end in spans) or any(a[1] > b[0] for a, b in pairwise(spans)):
         return None
     turns = document.turns or [Turn("", 0, len(document.text))]
-    return _Layout(document.text, turns, [[]] * bool(anchors) + [each.offsets for each in spoken])
+    return _Layout(document.text, turns, [[]] * len(anchors) + [each.offsets for each in spoken])
 
 
-def _made_layout(document: Document, anchors: list[str]) -> _Layout:
+def _made_layout(document: Document, anchors: list[list[str]]) -> _Layout:
     pieces: list[str] = []
     turns, at = [], 0
-    offsets: list[list[Span]] = [[]] * bool(anchors)
-    for speaker, run in groupby(document.sentences[bool(anchors) :], lambda each: each.speaker):
+    offsets: list[list[Span]] = [[]] * len(anchors)
+    for speaker, run in groupby(document.sentences[len(anchors) :], lambda each: each.speaker):
         start = at
         for sentence in run:
             text, spans = _spelled_out(sentence, at)
@@ -153,7 +153,11 @@ def _turns(layout: _Layout) -> list[Record]:
 
 
 def _mention(
-    mention: Mention, anchors: list[str], layout: _Layout, starts: list[int], losses: Counter[str]
+    mention: Mention,
+    anchors: list[list[str]],
+    layout: _Layout,
+    starts: list[int],
+    losses: Counter[str],
 ) -> Record:
     record: Record = {"id": mention.id}
     if offsets := layout.offsets[mention.sentence]:
@@ -170,7 +174,9 @@ def _mention(
         record["tag"] = mention.tag if mention.is_zero else None
         record["owner_unknown"] = mention.is_zero and not mention.owner
     else:
-        record["anchor"] = anchors[(mention.words or (mention.owner or 1,))[-1] - 1]
+        record["anchor"] = anchors[mention.sentence][
+            (mention.words or (mention.owner or 1,))[-1] - 1
+        ]
     if (mention.kind == "anchor") != ("anchor" in record):
         losses["anchor marks"] += 1
     if mention.role not in (None, *ROLES) or mention.clause not in (None, *CLAUSES):

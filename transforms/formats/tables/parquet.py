@@ -1,8 +1,8 @@
 """The `documents` table, which holds the whole model, and the `markers` table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import pyarrow as pa
@@ -16,9 +16,12 @@ from schemas.sentence import EmptyNode, Multiword, Sentence
 from schemas.tables import check_shard
 from transforms.analysis.zero_tags import match_zeros
 
+_Row = Mapping[str, Any]
+
 # Arrow takes a struct as a tuple in the order of its fields.
 _sentence_row = attrgetter(*SENTENCE.names)
-_mention_row = attrgetter(*MENTION.names)
+_mention_values = attrgetter(*MENTION.names)
+_ATTRIBUTES = MENTION.names.index("attributes")
 _PLAIN = [each.name for each in fields(Document) if each.name in DOCUMENTS.names]
 
 
@@ -28,12 +31,19 @@ def shard_bytes(table: pa.Table) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
+def _mention_row(mention: Mention) -> tuple[object, ...]:
+    row = list(_mention_values(mention))
+    row[_ATTRIBUTES] = list(mention.attributes.items())
+    return tuple(row)
+
+
 def documents_table(documents: list[Document]) -> pa.Table:
     rows = [
         {name: getattr(document, name) for name in _PLAIN}
         | {
             "doc_id": document.id,
             "doc_key": document.key,
+            "meta": list(document.meta.items()),
             "sentences": list(map(_sentence_row, document.sentences)),
             "mentions": list(map(_mention_row, document.mentions)),
             "repeats": list(map(_mention_row, document.repeats)),
@@ -72,56 +82,83 @@ def read_shard(data: bytes, columns: list[str] | None = None) -> pa.Table:
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         if sum(each.total_byte_size for each in groups) > MAX_SHARD_BYTES:
             raise FormatError(f"the shard unpacks past the limit of {MAX_SHARD_BYTES >> 20} MB")
-        without_language = DOCUMENTS.remove(DOCUMENTS.get_field_index("language"))
-        if file.schema_arrow not in (DOCUMENTS, without_language):
+        if not _fits(pa.struct(file.schema_arrow), pa.struct(DOCUMENTS)):
             raise FormatError("the shard's columns are not those of the documents table")
+        if missing := {"source", "doc_id", "sentences"} - set(file.schema_arrow.names):
+            raise FormatError(f"the shard lacks the column {min(missing)}")
         return file.read(columns, use_threads=False)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise FormatError(f"the Parquet file is damaged or cut off: {error}") from None
 
 
-def documents_of(
-    table: pa.Table | Iterable[Mapping[str, Any]], split: str | None = None
-) -> list[Document]:
-    """The inverse of `documents_table`, from a table or its rows. Other columns are passed over."""
+def _fits(stored: pa.DataType, ours: pa.DataType) -> bool:
+    """Allows for an older shard, which lacks the newer fields and has maps for lists of pairs."""
+    if pa.types.is_struct(stored) and pa.types.is_struct(ours):
+        return all(f.name in ours.names and _fits(f.type, ours[f.name].type) for f in stored)
+    if (pa.types.is_list(stored) or pa.types.is_map(stored)) and pa.types.is_list(ours):
+        return _fits(stored.field(0).type, ours.value_type)
+    return stored == ours
+
+
+def documents_of(table: pa.Table | Iterable[_Row], split: str | None = None) -> list[Document]:
+    """The inverse of `documents_table`, from a table or its rows. Other columns are passed over.
+
+    A field of the model that has no column takes its default.
+    """
     if isinstance(table, pa.Table):
         known = table.select([name for name in table.column_names if name in DOCUMENTS.names])
         table = (row for batch in known.to_batches(max_chunksize=16) for row in batch.to_pylist())
-    return [_document(dict(row), split) for row in table]
+    try:
+        return [_document(row, split) for row in table]
+    except (KeyError, TypeError) as error:
+        raise FormatError(f"a row of the documents table lacks a value: {error}") from None
 
 
-def _document(row: dict[str, Any], split: str | None) -> Document:
-    row |= {
-        "sentences": list(map(_sentence, row["sentences"])),
-        "mentions": list(map(_mention, row["mentions"])),
-        "repeats": list(map(_mention, row["repeats"])),
-        "other_layers": {
-            layer["name"]: list(map(_mention, layer["mentions"])) for layer in row["other_layers"]
-        },
-        "turns": [Turn(**turn) for turn in row["turns"]],
-        "entity_fields": tuple(row["entity_fields"]),
-        "meta": dict(row["meta"]),
+def _document(row: _Row, split: str | None) -> Document:
+    values = _decoded({name: row[name] for name in _PLAIN if name in row})
+    return Document(row["doc_id"], split=split, **values)
+
+
+def _decoded(row: _Row) -> dict[str, Any]:
+    return {
+        name: value if value is None or name not in _DECODERS else _DECODERS[name](value)
+        for name, value in row.items()
     }
-    return Document(row["doc_id"], split=split, **{name: row.get(name) for name in _PLAIN})
 
 
-def _pair(record: dict[str, Any] | None) -> Any:
-    return record and tuple(record.values())
+def _sentence(row: _Row) -> Sentence:
+    values = {name: value for name, value in row.items() if name != "speaker"}
+    values["multiwords"] = [Multiword(**token) for token in row["multiwords"]]
+    values["empty_nodes"] = [EmptyNode(**n | {"id": _node(n["id"])}) for n in row["empty_nodes"]]
+    values["offsets"] = list(map(_span, row["offsets"]))
+    return Sentence(**values)
 
 
-def _sentence(row: dict[str, Any]) -> Sentence:
-    del row["speaker"]
-    row["multiwords"] = [Multiword(**token) for token in row["multiwords"]]
-    row["empty_nodes"] = [EmptyNode(**n | {"id": _pair(n["id"])}) for n in row["empty_nodes"]]
-    row["offsets"] = list(map(_pair, row["offsets"]))
-    return Sentence(**row)
+def _mentions(rows: list[_Row]) -> list[Mention]:
+    return [Mention(**_decoded(row)) for row in rows]
 
 
-def _mention(row: dict[str, Any]) -> Mention:
-    for name in ("words", "split_antecedents", "antecedents"):
-        row[name] = tuple(row[name])
-    for name in ("empty_nodes", "bridges"):
-        row[name] = tuple(map(_pair, row[name]))
-    row["head"], row["span"] = _pair(row["head"]), _pair(row["span"])
-    row["attributes"] = dict(row["attributes"])
-    return Mention(**row)
+def _pairs(items: list[Any]) -> dict[str, str]:
+    """Takes a list of pairs, or a map of format version 1."""
+    return dict(item if type(item) is tuple else (item["key"], item["value"]) for item in items)
+
+
+_node, _span = itemgetter("word", "index"), itemgetter("start", "end")
+# The fields of a document or a mention that Arrow does not give back in the model's own type.
+_DECODERS: dict[str, Callable[[Any], object]] = {
+    "sentences": lambda rows: list(map(_sentence, rows)),
+    "mentions": _mentions,
+    "repeats": _mentions,
+    "other_layers": lambda layers: {each["name"]: _mentions(each["mentions"]) for each in layers},
+    "turns": lambda turns: [Turn(**turn) for turn in turns],
+    "entity_fields": tuple,
+    "meta": _pairs,
+    "words": tuple,
+    "empty_nodes": lambda nodes: tuple(map(_node, nodes)),
+    "head": _node,
+    "attributes": _pairs,
+    "split_antecedents": tuple,
+    "bridges": lambda bridges: tuple(map(itemgetter("antecedent", "relation"), bridges)),
+    "antecedents": tuple,
+    "span": _span,
+}

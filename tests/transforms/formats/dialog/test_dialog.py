@@ -158,3 +158,11 @@ def test_a_dangling_link_is_dropped_and_counted():
 def test_a_fault_is_shown(record, shown):
     reason = rejection("dialog", record).reason
     assert all(each in reason for each in shown), reason
+
+
+def test_more_anchors_than_a_sentence_holds_come_back():
+    anchors = [f"a{n}" for n in range(10_001)]
+    document, _ = read_one("dialog", small(at(0, 0, 6, antecedents=["a10000"]), anchors=anchors))
+    assert shown_chains(document)["a10000"] == ["a10000", "Kareyi"]
+    text = writer.write(document, Counter())
+    assert json.loads(text)["anchors"] == anchors and read_one("dialog", text)[0] == document

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 from generated import documents
 from hypothesis import given
-from jobs import SAMPLES, convert, corpus, put, record, results
+from jobs import ROOT, SAMPLES, convert, corpus, put, record, results
 
 import prodrop
 from schemas.tables import TABLES
@@ -46,9 +46,30 @@ def test_pyarrow_pandas_and_duckdb_load_each_table(shards, table, rows):
 @pytest.mark.parametrize("table", TABLES)
 def test_a_shard_is_versioned_described_and_zstd(shards, table):
     file = pq.ParquetFile(next((shards / table).glob("*/*.parquet")))
-    assert file.schema_arrow.metadata[b"prodrop.format_version"] == b"1"
+    assert file.schema_arrow.metadata[b"prodrop.format_version"] == b"2"
     assert all(field.metadata[b"description"] for field in file.schema_arrow)
     assert file.metadata.row_group(0).column(0).compression == "ZSTD"
+
+
+def test_datasets_opens_each_table_though_a_split_has_no_mention(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    import datasets
+
+    assert convert(ROOT / "tests/cases/parquet-shards/corpus", tmp_path / "out") == 0
+    for table in TABLES:
+        paths = sorted(map(str, (tmp_path / "out/parquet" / table).glob("*/*.parquet")))
+        sizes = [pq.read_metadata(path).num_rows for path in paths]
+        rows = datasets.load_dataset("parquet", data_files=paths, cache_dir=str(tmp_path))["train"]
+        assert all(sizes) and len(rows) == sum(sizes)
+        if table == "documents":
+            assert [len(each.mentions) for each in parquet.documents_of(rows)] == [0, 2]
+
+
+def test_other_columns_are_passed_over_and_a_missing_one_takes_its_default(shards):
+    given = [replace(each, split=None, markers=[]) for each in prodrop.read(shards)]
+    table = parquet.documents_table([replace(each, meta={"a.b": "c"}) for each in given])
+    table = table.drop_columns("meta").append_column("fold", pa.array(range(len(given))))
+    assert parquet.documents_of(table) == parquet.documents_of(table.to_pylist()) == given
 
 
 def test_markers_say_what_they_are(shards):

@@ -3,6 +3,7 @@ import json
 import pytest
 from raw_corpora import as_saved, read_one, rejection, source_of
 
+from transforms.analysis.raw_text import tokenize_document
 from transforms.formats.registry import detect_format, read_source
 
 RECORDS = [{"id": "a", "text": "Geldim."}, {"text": "Gittin.", "yıl": 1999}]
@@ -58,3 +59,25 @@ def test_another_encoding_needs_its_flag():
     assert reject.line == 2
     assert "--encoding windows-1254" in reject.reason
     assert read_one("text", data, encoding="windows-1254")[0].text == "Bir.\nIşık yandı."
+
+
+@pytest.mark.parametrize("token", ["Ali'nin ", "!"])
+def test_the_word_limit_holds_before_there_are_words(monkeypatch, token):
+    monkeypatch.setattr("transforms.formats.checks.MAX_DOCUMENT_WORDS", 100)
+    assert read_one("text", token * 100)[0].text == token * 100
+    assert "past the limit of 100 words" in rejection("text", token * 101).reason
+
+
+@pytest.mark.parametrize(
+    ("text", "openers"),
+    [
+        ("Geldi. Oturdu.\nKalktı.\n \nGitti.\n", ["Geldi", "Gitti"]),
+        ("Geldi. Oturdu.\nKalktı.\n", ["Geldi", "Kalktı"]),
+        ("Geldi ve\noturdu.\nKalktı.\n", []),
+        ("Geldi. Oturdu.\n\n", []),
+    ],
+)
+def test_paragraphs_are_kept(text, openers):
+    document, _ = read_one("text", text)
+    tokenize_document(document)
+    assert [each.forms[0] for each in document.sentences if "# newpar" in each.comments] == openers
