@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks import ranker_common as common
 from schemas.document import Document
-from transforms.ranker.resolve import load_ranker
+from transforms.ranker.loading import load_ranker
 from transforms.scoring.counts import Counts
 from transforms.scoring.scores import RESAMPLES, Scores
 

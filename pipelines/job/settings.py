@@ -53,7 +53,7 @@ class Settings:
             "splits": _hash(sorted(self.splits.items())) if self.splits else None,
         }
         if self.resolve != "none":
-            from transforms.ranker.resolve import check_ranker
+            from transforms.ranker.loading import check_ranker
 
             options["ranker"] = check_ranker(ranker, self.language)
         return options

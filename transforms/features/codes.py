@@ -7,6 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 CODE_COUNT = 1 << 17  # Code 0 is no feature.
+# Raised whenever the ranker gains an input. Those of every earlier version can still be made.
+RANKER_FEATURE_VERSION = 2
+
+Masks = dict[str, np.ndarray]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -26,8 +30,11 @@ def bucket(values: np.ndarray, *edges: float) -> np.ndarray:
     return np.searchsorted(edges, values, side="right")
 
 
-def one_hot(values: np.ndarray, *edges: float) -> list[np.ndarray]:
-    """Gives a mask for each stretch that the edges cut."""
-    reached = [values >= edge for edge in edges]
-    inner = [low & ~high for low, high in zip(reached, reached[1:], strict=False)]
-    return [~reached[0], *inner, reached[-1]]
+def ranges(name: str, values: np.ndarray, *edges: int, is_open: bool = True) -> Masks:
+    """Gives a mask for each stretch that the edges cut; if `is_open`, the last has no end."""
+    masks, reached = {}, None
+    for edge in edges:
+        is_under = values < edge
+        masks[f"{name} under {edge}"] = is_under if reached is None else reached & is_under
+        reached = ~is_under
+    return masks | ({f"{name} from {edges[-1]}": values >= edges[-1]} if is_open else {})

@@ -2,21 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 
 from schemas.document import PERSONS, Document, Mention
 from transforms.features.codes import bucket, code, number_codes
+from transforms.features.names import describe_names, describe_participants
 from transforms.features.pairs import profile_arrays
 from transforms.features.profiles import Profile, codes, columns_of, profile_mentions
-from transforms.features.words import Words
-from transforms.languages.turkish.word_classes import CLASSES, FEMALE, GIVEN_NAME, HUMAN, MALE
+from transforms.features.words import GIVEN_NAME, HUMAN, Words
 
-NAME, NOMINAL, PRONOUN, AGREEMENT, POSSESSIVE, OTHER = range(6)
+
+class Kind(IntEnum):
+    NAME, NOMINAL, PRONOUN, AGREEMENT, POSSESSIVE, OTHER = range(6)
+
+
 BAG_WORDS = 4
 
-_KINDS = {"name": NAME, "anchor": NAME, "nominal": NOMINAL, "pronoun": PRONOUN}
-_ZERO_KINDS = {"subj": AGREEMENT, "poss": POSSESSIVE}
+_KINDS = {"name": Kind.NAME, "anchor": Kind.NAME, "nominal": Kind.NOMINAL, "pronoun": Kind.PRONOUN}
+_ZERO_KINDS = {"subj": Kind.AGREEMENT, "poss": Kind.POSSESSIVE}
 _LONGEST_SPEECH = 3  # sentences before the one with `dedi`
 _LONGEST_SPAN = 12  # Words further from a mention's end say little about what it is.
 
@@ -40,11 +45,11 @@ def describe_mentions(
     chains: Sequence[str | None],
     certainty: Sequence[float],
     *,
-    head_final: bool,
     in_text_order: bool,
+    version: int,
 ) -> Cues:
     """Describes one mention or more, each with its given entity, if any, and how sure it is."""
-    profiles = profile_mentions(document, mentions, head_final)
+    profiles = profile_mentions(document, mentions)
     order = list(range(len(mentions)))
     if not in_text_order:
         reported = _reporting_sentences(words)
@@ -55,13 +60,17 @@ def describe_mentions(
     arrays["chain"] = codes(chains[index] for index in order)
     arrays |= _vocabulary(words, arrays)
     arrays |= _discourse(words, arrays)
+    arrays |= _shape(words, arrays)
+    arrays |= describe_names(words, arrays)
+    arrays |= describe_participants(document, words, arrays)
     arrays["certainty"] = np.array(certainty)[order]
     named = [
         (code(f"kind={p.kind}/{p.role}"), code(f"case={p.case}"), code(f"gender={p.gender}"))
         for p in profiles
     ]
     places = np.stack([arrays[name] for name in ("first", "last", "word", "above")], axis=1)
-    numbered = number_codes(_categories(words, arrays))
+    categories = _categories(words, arrays) | (_memory_categories(arrays) if version > 1 else {})
+    numbered = number_codes(categories)
     return Cues(order, arrays, np.hstack([np.array(named, np.int32), numbered]), places)
 
 
@@ -89,7 +98,7 @@ def _turn(profile: Profile, reported: list[int]) -> tuple[int, int]:
 def _syntax(words: Words, profiles: list[Profile], arrays: Arrays) -> Arrays:
     kind = np.array(
         [
-            _KINDS.get(p.kind, NAME) if p.length else _ZERO_KINDS.get(p.role or "", OTHER)
+            _KINDS.get(p.kind, Kind.NAME) if p.length else _ZERO_KINDS.get(p.role or "", Kind.OTHER)
             for p in profiles
         ]
     )
@@ -115,10 +124,43 @@ def _syntax(words: Words, profiles: list[Profile], arrays: Arrays) -> Arrays:
         "finite_clause": words.finite_clause[above],
         "who": (person - 1 + 3 * plural).astype(np.int8),  # an index into PERSONS
         "speech_role": person.astype(np.int8),
-        "subject": np.where(overt, words.has("subject")[node], kind == AGREEMENT),
+        "subject": np.where(overt, words.has("subject")[node], kind == Kind.AGREEMENT),
+        "is_dropped_object": np.array([p.role == "obj" for p in profiles]) & ~overt,
         "nominative": overt & words.has("nominative")[word],
         "genitive": overt & words.has("genitive")[word],
         "conjunct": words.relation[np.where(overt, node, above)] == code("deprel=conj"),
+    }
+
+
+def _shape(words: Words, arrays: Arrays) -> Arrays:
+    overt, word, first, last = arrays["length"] > 0, arrays["word"], arrays["first"], arrays["last"]
+    # A coordination ends in its last part, which is most often a mention too.
+    widest = np.zeros(len(words.stem), np.int32)
+    np.maximum.at(widest, last[overt], first[overt])
+    verbs, above = np.cumsum(words.has("verb")), arrays["above"]
+    joints = np.cumsum(words.has("conjunction"))
+    is_joined = (joints[last] > joints[first]) & (
+        words.relation[arrays["node"]] == code("deprel=conj")
+    )
+    return {
+        "coordination": overt & ((first < widest[last]) | is_joined),
+        "is_pronoun": arrays["kind"] == Kind.PRONOUN,
+        "accusative": overt & words.has("accusative")[word],
+        "oblique": overt & words.has("oblique")[word],
+        "opens": first == words.starts[arrays["sentence"]] + 1,
+        "before_comma": words.has("comma")[np.minimum(last + 1, len(words.stem) - 1)],
+        "beside_its_verb": words.has("verb")[above] & (verbs[above] - verbs[word] <= 1),
+    }
+
+
+def _memory_categories(arrays: Arrays) -> Arrays:
+    name = arrays["full_name"]
+    return {
+        "name": np.minimum(arrays["name_length"], 3) + 4 * arrays["fame"],
+        "namesakes": bucket(np.bincount(name)[name] * (name > 0), 1, 2, 3, 6),
+        "coordination": arrays["coordination"],
+        "speakers": np.minimum(arrays["speakers"], 3) + 4 * arrays["speech_role"],
+        "participant": (arrays["participant"] > 0) + 2 * arrays["speech_role"],
     }
 
 
@@ -131,13 +173,17 @@ def _vocabulary(words: Words, arrays: Arrays) -> Arrays:
     own = span * (np.cumsum(is_cut, axis=1) == 0)
     is_name = words.has("name") | (words.has("capital") & (np.diff(words.sentence, prepend=0) == 0))
     modifiers = _packed(own * (words.has("content")[own] & (own != word[:, None])))
-    is_name = (is_name & (words.classes & HUMAN == 0)) | (words.classes & GIVEN_NAME > 0)
+    is_name = (is_name & ~words.is_a(*HUMAN)) | words.is_a(*GIVEN_NAME)
     names = _packed(own * is_name[own])
     # In `Başkan Ece Tan` the title is what says that this is a person.
     in_name = np.cumprod(words.has("capital")[own], axis=1)
-    titles = np.bitwise_or.reduce(words.classes[own] * in_name, axis=1) & HUMAN
+    titles = np.bitwise_or.reduce(words.classes[own] * in_name, axis=1) & words.mask(*HUMAN)
     classes = (words.classes[word] | titles) * overt
     stem = words.stem[word]
+
+    def is_a(*names: str) -> np.ndarray:
+        return classes & words.mask(*names) > 0
+
     is_human = np.zeros(words.stem.max() + 1, bool)
     is_human[stem[(titles > 0) & overt]] = True
     is_human[words.stem[names[titles > 0, 0]]] = True
@@ -150,10 +196,14 @@ def _vocabulary(words: Words, arrays: Arrays) -> Arrays:
         "modifiers": words.stem[modifiers],
         "names": words.prefix[names],
         "name": words.prefix[names[:, 0]],
-        "classes": classes,
+        "kinds_of_thing": classes & words.mask("group", "organisation", "place", "text", "event"),
+        "body_of_people": is_a("group", "organisation"),
+        "place": is_a("place", "there"),
+        "part_of_person": is_a("body", "mind"),
+        "reflexive": is_a("self"),
         "senses": words.senses[word] * overt,
-        "sex": (classes & MALE > 0) + 2 * (classes & FEMALE > 0),
-        "human": overt & ((classes & HUMAN > 0) | is_human[stem]),
+        "sex": is_a("male") + 2 * is_a("female"),
+        "human": overt & (is_a(*HUMAN) | is_human[stem]),
         "owned": words.possessive[word] * overt,
         "above_stem": words.stem[arrays["above"]],
         "speaks": words.is_a("says")[arrays["above"]] & arrays["subject"],
@@ -179,7 +229,7 @@ def _discourse(words: Words, arrays: Arrays) -> Arrays:
         return np.bincount(words.sentence[1:][holds[1:]], minlength=count) > 0
 
     roles = arrays["speech_role"]
-    reporter = in_sentence(arrays["speaks"] & (arrays["kind"] == AGREEMENT), roles)
+    reporter = in_sentence(arrays["speaks"] & (arrays["kind"] == Kind.AGREEMENT), roles)
     persons = in_sentence(roles == 1, roles) + in_sentence(roles == 2, roles)
     asks = has_word((words.codes == code("word=?")).any(axis=1))
     answers = has_word(words.is_a("answers") & (np.diff(words.sentence, prepend=-1) > 0))
@@ -217,9 +267,8 @@ def _categories(words: Words, arrays: Arrays) -> Arrays:
     overt, chain, above = arrays["length"] > 0, arrays["chain"], arrays["above"]
     controllers = overt & (arrays["subject"] | arrays["genitive"])
     chain_sizes = np.bincount(chain)[chain] * (chain > 0)
-    following = np.minimum(arrays["last"] + 1, len(words.stem) - 1)
-    is_marker = (arrays["kind"] == AGREEMENT) | (arrays["kind"] == POSSESSIVE)
-    shown = np.where(arrays["kind"] == AGREEMENT, 1, 0)
+    is_marker = (arrays["kind"] == Kind.AGREEMENT) | (arrays["kind"] == Kind.POSSESSIVE)
+    shown = np.where(arrays["kind"] == Kind.AGREEMENT, 1, 0)
     is_seen = np.ones(len(chain), bool)
     is_seen[np.unique(arrays["stem"] * overt, return_index=True)[1]] = False
     opening = np.where(overt, words.codes[arrays["first"], 3], 0)
@@ -239,13 +288,11 @@ def _categories(words: Words, arrays: Arrays) -> Arrays:
         "human": arrays["human"] + 2 * (arrays["name"] > 0) + 4 * arrays["called"],
         "determiner": (opening == code("word=bir"))
         + 2 * np.isin(opening, [code(f"word={each}") for each in ("bu", "o", "şu")]),
-        "edges": (arrays["first"] == words.starts[arrays["sentence"]] + 1)
-        + 2 * words.has("comma")[following]
-        + 4 * overt,
+        "edges": arrays["opens"] + 2 * arrays["before_comma"] + 4 * overt,
         "depth": (words.parent[above] == 0)
         + 2 * (arrays["clause"] == arrays["finite_clause"])
         + 4 * arrays["conjunct"],
-        "speaks": arrays["speaks"] + 2 * (arrays["classes"] & CLASSES["self"] > 0),
+        "speaks": arrays["speaks"] + 2 * arrays["reflexive"],
         "voice and person": arrays["voice"] + 4 * arrays["speech_role"],
         "early": bucket(arrays["sentence"], 1, 2, 4),
     } | {

@@ -5,21 +5,23 @@ import os
 import zlib
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
 from schemas.document import Document
 from schemas.errors import ProdropError, UsageError
-from transforms.features.profiles import folded, stem_of
-from transforms.languages.turkish.spelling import lower
+from transforms.features.codes import RANKER_FEATURE_VERSION
+from transforms.features.pieces import special_pieces
+from transforms.features.profiles import folding, stem_of
+from transforms.languages import Language, language_in
 
 HASHED = "hashed"
-NGRAM_BUCKETS = 1 << 13
+NGRAM_BUCKETS = {1: 1 << 13, 2: 1 << 16}  # by feature version; each divides the next
 FILE_KINDS = ("word2vec", "fasttext")
 
 _NGRAMS = 9
-_LONGEST_WINDOW = 512
 _MOST_PIECES = 16  # of one word; an address can have hundreds
 
 
@@ -50,21 +52,25 @@ def need(module: str, extra: str, purpose: str) -> None:
 def load_embedder(spec: str, device: str = "cpu") -> Embedder:
     kind, name = split_spec(spec)
     if kind == HASHED:
-        return Embedder(_hashed, 0)
+        return Embedder(hashed_ngrams, 0)
     return _encoder(name, device) if kind == "hf" else _word_vectors(kind, name)
 
 
 @lru_cache(maxsize=1 << 16)
-def _ngrams(form: str, lemma: str) -> tuple[int, ...]:
+def _ngrams(language: Language, form: str, lemma: str) -> tuple[int, ...]:
     """Takes those at the edges, where a suffixing language has its stem and its grammar."""
+    folded = folding(language)
     word = f"<{folded(form)}>"
     grams = [*(word[:n] for n in (4, 5, 6)), *(word[-n:] for n in (3, 4, 5, 6)), word]
-    grams.append(stem_of(form, lemma))
-    return tuple(zlib.crc32(gram.encode()) % NGRAM_BUCKETS for gram in grams)
+    grams.append(stem_of(form, lemma, folded))
+    return tuple(
+        zlib.crc32(gram.encode()) % NGRAM_BUCKETS[RANKER_FEATURE_VERSION] for gram in grams
+    )
 
 
-def _hashed(document: Document) -> np.ndarray:
-    rows = [row for s in document.sentences for row in map(_ngrams, s.forms, s.lemmas)]
+def hashed_ngrams(document: Document) -> np.ndarray:
+    language = repeat(language_in(document))
+    rows = [row for s in document.sentences for row in map(_ngrams, language, s.forms, s.lemmas)]
     return np.array([(0,) * _NGRAMS, *rows], np.int32)
 
 
@@ -88,14 +94,15 @@ def _word_vectors(kind: str, path: str) -> Embedder:
     unknown = np.zeros(vectors.vector_size, np.float32)
 
     @lru_cache(maxsize=1 << 15)
-    def vector(form: str, lemma: str) -> np.ndarray:
+    def vector(lower: Callable[[str], str], form: str, lemma: str) -> np.ndarray:
         known = (each for each in (form, lower(form)) if each in vectors.key_to_index)
         guessed = (each for each in (lower(form), lemma, lower(lemma)) if each in vectors)
         key = next(known, None) or next(guessed, None)
         return unknown if key is None else vectors[key]
 
     def embed(document: Document) -> np.ndarray:
-        rows = [row for s in document.sentences for row in map(vector, s.forms, s.lemmas)]
+        lower = repeat(language_in(document).lower)
+        rows = [row for s in document.sentences for row in map(vector, lower, s.forms, s.lemmas)]
         return np.array([unknown, *rows], np.float32)
 
     return Embedder(embed, vectors.vector_size)
@@ -104,18 +111,13 @@ def _word_vectors(kind: str, path: str) -> Embedder:
 def _encoder(name: str, device: str) -> Embedder:
     need("transformers", "encoders", "a Hugging Face encoder")
     import torch
-    import transformers
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        model = transformers.AutoModel.from_pretrained(name).to(device).eval()
-    except (OSError, ValueError) as error:
-        raise ProdropError(f"the encoder {name} cannot be loaded: {error}") from None
-    positions = getattr(model.config, "max_position_embeddings", _LONGEST_WINDOW)
-    size = min(tokenizer.model_max_length, positions, _LONGEST_WINDOW) - 4
-    opening, closing = _special_pieces(tokenizer)
+    from transforms.features.encoder import fetch, load_pretrained, longest_input
+
+    tokenizer, model = load_pretrained(fetch(name))
+    model.to(device)
+    size = longest_input(tokenizer, model)
+    opening, closing = special_pieces(tokenizer)
     width = model.config.hidden_size
 
     @torch.inference_mode()
@@ -126,7 +128,7 @@ def _encoder(name: str, device: str) -> Embedder:
         counts = np.array([0, *map(len, split)])
         owners = np.repeat(np.arange(len(counts)), counts)
         sums = np.zeros((len(counts), width), np.float32)
-        for seen, kept in windows(len(pieces), size):
+        for seen, kept in windows(len(pieces), size, size // 8):
             ids = torch.tensor([opening + pieces[seen] + closing], device=device)
             states = model(input_ids=ids).last_hidden_state[0, len(opening) :].float().cpu()
             shift = seen.start
@@ -137,16 +139,9 @@ def _encoder(name: str, device: str) -> Embedder:
     return Embedder(embed, width)
 
 
-def _special_pieces(tokenizer: Any) -> tuple[list[int], list[int]]:
-    """Gives what the tokenizer puts before and after a text."""
-    bare, whole = tokenizer("a", add_special_tokens=False).input_ids, tokenizer("a").input_ids
-    at = whole.index(bare[0])
-    return whole[:at], whole[at + len(bare) :]
-
-
-def windows(length: int, size: int) -> Iterator[tuple[slice, slice]]:
+def windows(length: int, size: int, margin: int) -> Iterator[tuple[slice, slice]]:
     """Covers a sequence with overlapping windows: what each sees, and the middle that it keeps."""
-    margin, done = size // 8, 0
+    done = 0
     while done < length:
         start = max(done - margin, 0)
         stop = min(start + size, length)

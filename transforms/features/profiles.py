@@ -1,6 +1,6 @@
 """The features of single mentions that any language has. The tables and the ranker share them."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -9,8 +9,8 @@ import numpy as np
 
 from schemas.document import MARKER_TAGS, Document, Mention
 from schemas.sentence import Sentence, parse_pairs
+from transforms.languages import Language, language_in
 from transforms.languages.heads import head_word
-from transforms.languages.turkish.spelling import fold
 
 _ROLES = {
     "nsubj": "subj",
@@ -48,10 +48,12 @@ class Profile(NamedTuple):
     acronym: str | None
 
 
-folded = lru_cache(maxsize=1 << 16)(fold)
+@lru_cache(maxsize=8)
+def folding(language: Language) -> Callable[[str], str]:
+    return lru_cache(maxsize=1 << 16)(language.fold)
 
 
-def stem_of(form: str, lemma: str) -> str:
+def stem_of(form: str, lemma: str, folded: Callable[[str], str]) -> str:
     """Gives the lemma in small letters; a name ends at its apostrophe, whatever the lemma says."""
     word = folded(form)
     return word.partition("'")[0] if lemma == "_" or "'" in word[1:] else folded(lemma)
@@ -71,10 +73,8 @@ def _grammar(upos: str, feats: str) -> tuple[str, int | None, str | None, str | 
     return kind, person or (None if upos == "_" else 3), number, gender, features.get("Case")
 
 
-def profile_mentions(
-    document: Document, mentions: Iterable[Mention], head_final: bool = False
-) -> list[Profile]:
-    """Describes mentions. With `head_final`, a mention's head is its last word."""
+def profile_mentions(document: Document, mentions: Iterable[Mention]) -> list[Profile]:
+    language = language_in(document)
     offsets = [0, *accumulate(map(len, document.sentences))]
     speakers: dict[int, str | None] = {}
     profiles = []
@@ -84,27 +84,24 @@ def profile_mentions(
         if index not in speakers:
             speakers[index] = sentence.speaker
         if mention.words:
-            profiles.append(_overt(mention, sentence, offsets[index], speakers[index], head_final))
+            profiles.append(_overt(mention, sentence, offsets[index], speakers[index], language))
         else:
             profiles.append(_wordless(mention, offsets[index], speakers[index]))
     return profiles
 
 
 def _overt(
-    mention: Mention, sentence: Sentence, offset: int, speaker: str | None, head_final: bool
+    mention: Mention, sentence: Sentence, offset: int, speaker: str | None, language: Language
 ) -> Profile:
-    words = mention.words
-    if mention.head and not mention.head[1] and not head_final:
-        head = top = mention.head[0]
-    else:
-        top = head_word(sentence, words) if len(words) > 1 else words[0]
-        head = words[-1] if head_final else top
+    words, folded = mention.words, folding(language)
+    head = language.head_of(sentence, mention)
+    top = head_word(sentence, words) if language.head_final and len(words) > 1 else head
     kind, person, number, gender, case = _grammar(sentence.upos[head - 1], sentence.feats[head - 1])
     relation = sentence.deprels[top - 1]
     role = _ROLES.get(relation) or _ROLES.get(relation.partition(":")[0], "other")
     forms = [sentence.forms[word - 1] for word in words]
     form = sentence.forms[head - 1]
-    lemma = stem_of(form, sentence.lemmas[head - 1])
+    lemma = stem_of(form, sentence.lemmas[head - 1], folded)
     initials = "".join([each[0] for each in forms if each[0].isupper()])
     return Profile(
         "anchor" if mention.kind == "anchor" else kind,

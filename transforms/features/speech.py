@@ -22,6 +22,11 @@ class Speech(NamedTuple):
     voice: np.ndarray  # NARRATION, QUOTED, DASHED, or SPOKEN by a named speaker
 
 
+def is_speech_mark(form: str, word: int) -> bool:
+    """Says whether a sentence's word is a quotation mark, or the dash that opens a turn."""
+    return form in QUOTES or (word == 1 and form in DASHES)
+
+
 def find_speech(document: Document) -> Speech:
     rows = [(0, 0, NARRATION)]
     paragraph = turn = quoted_until = 0

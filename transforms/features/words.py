@@ -5,7 +5,7 @@ Words are numbered through the document from 1. Row 0 of each array stands for n
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -13,18 +13,17 @@ import numpy as np
 from schemas.document import MARKER_TAGS, PERSONS, Document
 from schemas.sentence import parse_pairs
 from transforms.features.codes import bucket, code, number_codes
-from transforms.features.profiles import codes, folded, stem_of
+from transforms.features.profiles import codes, folding, stem_of
 from transforms.features.speech import Speech, find_speech
-from transforms.languages.turkish.word_classes import (
-    CLASSES,
-    SENSES,
-    class_names,
-    classes_of,
-    name_classes,
-)
+from transforms.languages import Language, language_in, language_of
 
 _FLAGS = "noun name verb nominative genitive capital comma punctuation content subject joined"
+_FLAGS += " accusative oblique conjunction"
 FLAGS = {name: 1 << bit for bit, name in enumerate(_FLAGS.split())}
+
+# Word classes that a language may have.
+HUMAN = ("person", "kin", "title", "office", "male", "female")
+GIVEN_NAME = ("his_name", "her_name")
 
 _CLOSED = ("PUNCT", "ADP", "CCONJ", "SCONJ", "DET", "PRON", "AUX", "PART")
 _FEATURE_SLOTS = 9
@@ -32,10 +31,12 @@ _STATUSES = {"dropped": 1, "overt": 2, "compound": 3}
 _PARTS_OF_HEAD = ("flat", "fixed", "aux", "cop", "compound:lvc", "compound:redup")
 _CLIMBS = 8  # Trees may have cycles, so every walk up is bounded.
 _RECURRENCE_WORDS = 300
+_PREFIX_LETTERS = 5
 
 
 @dataclass(slots=True)
 class Words:
+    language: str
     starts: np.ndarray  # the words before each sentence, and then their total
     sentence: np.ndarray
     parent: np.ndarray
@@ -44,6 +45,7 @@ class Words:
     finite_clause: np.ndarray  # the nearest such that shows agreement
     stem: np.ndarray  # equal for equal lemmas
     prefix: np.ndarray  # equal for equal first letters, which survives a wrong lemma
+    spelling: np.ndarray  # equal for equal words, up to any apostrophe
     classes: np.ndarray
     senses: np.ndarray
     flags: np.ndarray
@@ -58,25 +60,31 @@ class Words:
     def has(self, flag: str) -> np.ndarray:
         return self.flags & FLAGS[flag] != 0
 
-    def is_a(self, name: str) -> np.ndarray:
-        return self.classes & CLASSES[name] != 0
+    def mask(self, *classes: str) -> int:
+        return language_of(self.language).word_classes.mask(*classes)
+
+    def is_a(self, *classes: str) -> np.ndarray:
+        return self.classes & self.mask(*classes) != 0
 
 
 class _Type(NamedTuple):
     stem: str
-    prefix: str
+    spelling: str
     senses: int
     numbers: tuple[int, ...]  # classes, flags, and then codes
 
 
 @lru_cache(maxsize=1 << 16)
-def _word_type(form: str, lemma: str, upos: str, xpos: str, feats: str) -> _Type:
-    stem, features = stem_of(form, lemma), parse_pairs(feats)
+def _word_type(
+    language: Language, form: str, lemma: str, upos: str, xpos: str, feats: str
+) -> _Type:
+    folded, lexicon = folding(language), language.word_classes
+    stem, features = stem_of(form, lemma, folded), parse_pairs(feats)
     # The built-in analyser makes a nominal with a copula a VERB, and keeps the rest in XPOS.
     part = xpos if upos == "VERB" and xpos in ("NOUN", "PROPN", "PRON", "ADJ") else upos
     bare = folded(form).partition("'")[0]
-    classes = name_classes(bare) if form[:1].isupper() else 0
-    classes = classes or classes_of(stem, part == "VERB") or classes_of(bare, False)
+    classes = lexicon.name_classes(bare) if form[:1].isupper() else 0
+    classes = classes or lexicon.classes_of(stem, part == "VERB") or lexicon.classes_of(bare, False)
     is_noun = part in ("NOUN", "PROPN", "PRON")
     facts = {
         "noun": is_noun,
@@ -84,6 +92,9 @@ def _word_type(form: str, lemma: str, upos: str, xpos: str, feats: str) -> _Type
         "verb": upos == "VERB",
         "nominative": is_noun and upos != "VERB" and features.get("Case", "Nom") == "Nom",
         "genitive": features.get("Case") == "Gen",
+        "accusative": features.get("Case") == "Acc",
+        "oblique": features.get("Case") in ("Dat", "Loc", "Abl", "Ins"),
+        "conjunction": upos == "CCONJ",
         "capital": form[:1].isupper(),
         "comma": form in (",", ";", ":"),
         "punctuation": upos == "PUNCT",
@@ -95,12 +106,12 @@ def _word_type(form: str, lemma: str, upos: str, xpos: str, feats: str) -> _Type
         f"shape={shape}",
         f"form={upos}/{features.get('VerbForm')}/{features.get('Case')}/{'[psor]' in feats}",
         f"word={stem}" if part in _CLOSED else "ki" if form.endswith("ki") else "",
-        *[*(f"class={name}" for name in class_names(classes)), "", "", ""][:3],
+        *[*(f"class={name}" for name in lexicon.names(classes)), "", "", ""][:3],
         *[*map("=".join, features.items()), *[""] * _FEATURE_SLOTS][:_FEATURE_SLOTS],
     ]
     flags = sum(FLAGS[name] for name, holds in facts.items() if holds)
     numbers = (classes, flags, *(code(name) if name else 0 for name in names))
-    return _Type(stem, bare[:5], SENSES.get(stem, 0), numbers)
+    return _Type(stem, bare, lexicon.senses.get(stem, 0), numbers)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -111,14 +122,15 @@ def _relation(deprel: str) -> tuple[int, int]:
 
 def describe_words(document: Document) -> Words:
     """Describes a document that has at least one word."""
-    sentences = document.sentences
+    sentences, language = document.sentences, language_in(document)
+    says_bit = language.word_classes.mask("says")
     lengths = [len(each) for each in sentences]
     starts = np.cumsum([0, *lengths], dtype=np.int32)
     sentence = _padded(np.repeat(np.arange(len(lengths), dtype=np.int32), lengths), -1)
     types = [
         each
         for s in sentences
-        for each in map(_word_type, s.forms, s.lemmas, s.upos, s.xpos, s.feats)
+        for each in map(_word_type, repeat(language), s.forms, s.lemmas, s.upos, s.xpos, s.feats)
     ]
     numbers = _padded(np.array([each.numbers for each in types], np.int32))
     relations = _padded(np.array([_relation(r) for s in sentences for r in s.deprels], np.int32))
@@ -131,8 +143,9 @@ def describe_words(document: Document) -> Words:
     is_finite = _any_at(node, persons[:, 1] > 0) | (parent == 0)
     is_predicate = is_finite | _any_at(node, flags & FLAGS["verb"] != 0)
     stem = _padded(codes(each.stem for each in types))
-    says = _any_at(node, classes & CLASSES["says"] != 0)[node]
+    says = _any_at(node, classes & says_bit != 0)[node]
     words = Words(
+        language=language.code,
         starts=starts,
         sentence=sentence,
         parent=parent,
@@ -140,8 +153,9 @@ def describe_words(document: Document) -> Words:
         clause=_climb(parent, is_predicate & (node == index)),
         finite_clause=_climb(parent, is_finite & (node == index)),
         stem=stem,
-        prefix=_padded(codes(each.prefix for each in types)),
-        classes=classes | says * np.int32(CLASSES["says"]),
+        prefix=_padded(codes(each.spelling[:_PREFIX_LETTERS] for each in types)),
+        spelling=_padded(codes(each.spelling for each in types)),
+        classes=classes | says * np.int32(says_bit),
         senses=_padded(np.array([each.senses for each in types], np.int64)),
         flags=flags,
         relation=relations[:, 0],

@@ -7,12 +7,14 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from schemas.errors import ProdropError
-from schemas.feature_tables import FEATURE_VERSION
+from transforms.features.codes import RANKER_FEATURE_VERSION
+from transforms.features.pieces import EncoderSpec
+from transforms.languages import DEFAULT_LANGUAGE, language_of
+from transforms.ranker.presets import PRESETS, Preset
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CARD_NAME = "prodrop.json"
 TRAINED_MODES = ("links", "all", "extend")
-PRESETS = ("default", "paper")
 
 _MAX_UNPACKED_BYTES = 1 << 30
 
@@ -30,39 +32,45 @@ class Recipe:
     """The options of training that affect the result."""
 
     preset: str = "default"
-    language: str = "tr"
+    language: str = DEFAULT_LANGUAGE
     embeddings: str = "hashed"
+    encoder: str | None = None
     features: bool = True
     window: int = 50
     ensemble: int = 1
     epochs: int = 30
+    frozen_epochs: int = 0
+    learning_rate: float = 2e-3
     seed: int = 0
 
 
 @dataclass
 class Card:
     preset: str = "default"
-    language: str = "tr"
+    language: str = DEFAULT_LANGUAGE
     embeddings: str = "hashed"
     vector_width: int = 0
+    encoder: EncoderSpec | None = None  # that the adapters belong to
     needs_morphology: bool = True
     decoding: dict[str, Decoding] = field(default_factory=dict)  # by mode
+    # By mode: the network's chances, and how often links of such a chance were right.
+    calibration: dict[str, tuple[list[float], list[float]]] = field(default_factory=dict)
     trained_on: dict[str, Any] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
-    feature_version: int = FEATURE_VERSION
+    feature_version: int = RANKER_FEATURE_VERSION
 
     @property
-    def is_paper(self) -> bool:
-        return self.preset == "paper"
+    def rules(self) -> Preset:
+        return PRESETS[self.preset]
 
     @property
     def head_final(self) -> bool:
-        """Turkish inflects a phrase on its last word, whatever a tree takes for its head."""
-        return self.language == "tr"
+        return language_of(self.language).head_final
 
     def to_json(self) -> str:
         decoding = {mode: each._asdict() for mode, each in self.decoding.items()}
-        return json.dumps(asdict(self) | {"decoding": decoding}, ensure_ascii=False, indent=1)
+        named = {"decoding": decoding, "encoder": self.encoder and self.encoder._asdict()}
+        return json.dumps(asdict(self) | named, ensure_ascii=False, indent=1)
 
 
 def damaged(path: str, cause: object) -> ProdropError:
@@ -86,7 +94,8 @@ def read_card(path: str) -> Card:
             record = json.loads(archive.read(names[0]))
         _check_versions(path, record["format_version"], record["feature_version"])
         decoding = {mode: Decoding(**record["decoding"][mode]) for mode in TRAINED_MODES}
-        return Card(**record | {"decoding": decoding})
+        encoder = EncoderSpec(**record["encoder"]) if record.get("encoder") else None
+        return Card(**record | {"decoding": decoding, "encoder": encoder})
     except (FileNotFoundError, IsADirectoryError):
         raise ProdropError(f"--ranker {path}: no such file") from None
     except (
@@ -106,11 +115,11 @@ def read_card(path: str) -> Card:
 def _check_versions(path: str, format_version: int, feature_version: int) -> None:
     for what, found, known in (
         ("format", format_version, FORMAT_VERSION),
-        ("feature", feature_version, FEATURE_VERSION),
+        ("feature", feature_version, RANKER_FEATURE_VERSION),
     ):
-        if found != known:
+        if not 1 <= found <= known:
             advice = "upgrade prodrop" if found > known else "train it again"
             raise ProdropError(
-                f"the ranker {path} has {what} version {found}, and this release reads {known}; "
-                f"{advice}"
+                f"the ranker {path} has {what} version {found}, and this release reads 1 to "
+                f"{known}; {advice}"
             )

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from transforms.ranker.card import Decoding
+from transforms.ranker.grammar import Rules
 
 _KEPT_CANDIDATES = 8
+_BOUND_CHANCE = 0.7  # the least confidence of a link that a rule makes
 
 
 class Choices(NamedTuple):
@@ -38,12 +40,12 @@ def decode(
     certainty: list[float],
     settings: Decoding,
     by_entity: bool,
-    rivals: Mapping[int, list[int]],
+    rules: Rules,
 ) -> Links:
     """Links each mention in turn. `chains` numbers the given entities from 1; 0 is none.
 
     With `by_entity`, the chances of an entity's mentions add up; else the best antecedent wins.
-    A mention is never linked to the entity of one of its `rivals`.
+    A mention never joins the entity of one of its rivals, and else follows its bond.
     """
     entities: list[int] = []
     confidences: list[float] = []
@@ -57,12 +59,14 @@ def decode(
             if candidate >= 0 and chance and not (chain and entities[candidate] in chain_of_entity):
                 before = totals.get(entities[candidate], 0.0)
                 totals[entities[candidate]] = before + chance if by_entity else max(before, chance)
-        for rival in rivals.get(row, ()):
-            if rival < row:
-                totals.pop(entities[rival], None)
+        barred = {entities[rival] for rival in rules.rivals.get(row, ()) if rival < row}
+        totals = {entity: total for entity, total in totals.items() if entity not in barred}
         best = max(totals, key=totals.__getitem__, default=row)
+        bound = entities[rules.bonds[row]] if row in rules.bonds else None
         if chain in entity_of_chain:
             entity, confidence = entity_of_chain[chain], 1.0
+        elif not (bound is None or bound in barred or (chain and bound in chain_of_entity)):
+            entity, confidence = bound, max(totals.get(bound, 0.0), _BOUND_CHANCE)
         elif totals and totals[best] > none * settings.new_weight:
             entity, confidence = best, totals[best]
         else:
@@ -77,7 +81,7 @@ def decode(
             if total > settings.join and other != entity
         ]
     links = Links(entities, confidences)
-    _join_singletons(links, runners_up, chain_of_entity, certainty, settings.join, rivals)
+    _join_singletons(links, runners_up, chain_of_entity, certainty, settings.join, rules.rivals)
     return links
 
 

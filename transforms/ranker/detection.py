@@ -1,7 +1,8 @@
 """Turns the detector's scores into mentions, and gold mentions into what it should score.
 
 For each word the detector says whether it heads an overt mention, and which zero, if any, it owns
-in each of three slots: possessor, subject, and object or unknown.
+in each of three slots: possessor, subject, and object or unknown. A last slot says whether the word
+also ends a coordination around its own mention.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,8 +13,8 @@ import numpy as np
 
 from schemas.document import MARKER_TAGS, PERSONS, Document, Mention
 from transforms.features.words import Words
-from transforms.languages.heads import head_word
-from transforms.ranker.spans import LEFT, REACH, RIGHT
+from transforms.languages import language_in
+from transforms.ranker.spans import LEFT, OUTER, REACH, RIGHT
 
 # Choice 0 of each slot is "none". The first slot is the overt mention's.
 SLOTS = (
@@ -21,45 +22,47 @@ SLOTS = (
     tuple(f"P{person}" for person in PERSONS),
     tuple(f"A{person}" for person in PERSONS),
     ("Obj", "Pro"),
+    ("outer",),
 )
+OVERT_SLOT, OBJECT_SLOT, OUTER_SLOT = 0, 3, 4
 CHOICES = len(PERSONS) + 1
 _PLACES = {tag: (slot, at) for slot, tags in enumerate(SLOTS) for at, tag in enumerate(tags, 1)}
 
 
 class Targets(NamedTuple):
     choices: np.ndarray  # by word and slot
-    heads: np.ndarray
-    steps: dict[int, np.ndarray]  # from each head to its mention's edge, by side
+    edges: dict[int, tuple[np.ndarray, np.ndarray]]  # by side: heads, and the steps to their edges
 
 
-def sides_of(head_final: bool) -> tuple[int, ...]:
-    return (LEFT,) if head_final else (LEFT, RIGHT)
-
-
-def slot_of(document: Document, mention: Mention, head_final: bool) -> tuple[int, int, int]:
+def slot_of(document: Document, mention: Mention) -> tuple[int, int, int]:
     """Gives the sentence, word and slot in which the detector would find a mention."""
     if not mention.words:
         return mention.sentence, mention.owner or 0, _PLACES[mention.tag or "Pro"][0]
-    if head_final:
-        return mention.sentence, mention.words[-1], 0
-    if mention.head and mention.head[0] in mention.words and not mention.head[1]:
-        return mention.sentence, mention.head[0], 0
-    return mention.sentence, head_word(document.sentences[mention.sentence], mention.words), 0
+    head = language_in(document).head_of(document.sentences[mention.sentence], mention)
+    return mention.sentence, head, OVERT_SLOT
 
 
 def detector_targets(document: Document, words: Words, head_final: bool) -> Targets:
     choices = np.zeros((len(words.parent), len(SLOTS)), np.int64)
-    spans: dict[int, tuple[int, int]] = {}
-    for mention in document.mentions:
-        sentence, word, slot = slot_of(document, mention, head_final)
+    steps: dict[int, dict[int, int]] = {LEFT: {}, RIGHT: {}, OUTER: {}}
+    for mention in sorted(document.mentions, key=lambda each: len(each.words)):
+        sentence, word, slot = slot_of(document, mention)
         if not word or mention.kind not in ("overt", "zero"):
             continue
         at = words.starts[sentence] + word
-        choices[at, slot] = _PLACES[mention.tag or "Pro"][1] if slot else 1
-        if mention.words and max(word - mention.words[0], mention.words[-1] - word) < REACH:
-            spans.setdefault(at, (word - mention.words[0], mention.words[-1] - word))
-    left, right = np.array(list(spans.values()), np.int64).reshape(-1, 2).T
-    return Targets(choices, np.array(list(spans), np.int32), {LEFT: left, RIGHT: right})
+        if not mention.words:
+            choices[at, slot] = _PLACES[mention.tag or "Pro"][1]
+        elif not choices[at, OVERT_SLOT]:
+            choices[at, OVERT_SLOT], steps[LEFT][at] = 1, word - mention.words[0]
+            if not head_final:
+                steps[RIGHT][at] = mention.words[-1] - word
+        elif head_final:
+            choices[at, OUTER_SLOT], steps[OUTER][at] = 1, word - mention.words[0]
+    edges = {}
+    for side, found in steps.items():
+        if near := {head: count for head, count in found.items() if count < REACH}:
+            edges[side] = (np.array(list(near), np.int32), np.array(list(near.values()), np.int64))
+    return Targets(choices, edges)
 
 
 def find_mentions(
@@ -73,36 +76,41 @@ def find_mentions(
     certainty = (1 - chances[:, :, 0].astype(float)).clip(0, 0.999).round(3)
     certainty[0] = 0
     best = chances[:, :, 1:].argmax(axis=2)
-    found = certainty >= threshold
-    heads = np.flatnonzero(found[:, 0]).astype(np.int32)
-    steps = {RIGHT: np.zeros_like(heads)}
-    steps |= {side: edges(heads, side).argmax(axis=1) for side in sides_of(head_final)}
-    local = (np.arange(len(found)) - words.starts[words.sentence]).tolist()
+    local = (np.arange(len(certainty)) - words.starts[words.sentence]).tolist()
     sentences = words.sentence.tolist()
-    overt = [
-        Mention(
-            "",
-            sentences[at],
-            tuple(range(local[at] - left, local[at] + right + 1)),
-            head=(local[at], 0),
-            predicted=True,
-            confidence=float(certainty[at, 0]),
-        )
-        for at, left, right in np.stack([heads, steps[LEFT], steps[RIGHT]], axis=1).tolist()
-    ]
-    zeros = [
-        Mention(
-            "",
-            sentences[at],
-            kind="zero",
-            owner=local[at],
-            tag=SLOTS[slot][best[at, slot]],
-            predicted=True,
-            confidence=float(certainty[at, slot]),
-        )
-        for at, slot in np.argwhere(found).tolist()
-        if slot
-    ]
+    overt, zeros = [], []
+    for slot, tags in enumerate(SLOTS[: chances.shape[1]]):
+        places = np.flatnonzero(certainty[:, slot] >= threshold).astype(np.int32)
+        found = zip(places.tolist(), certainty[places, slot].tolist(), strict=True)
+        if slot not in (OVERT_SLOT, OUTER_SLOT):
+            zeros += [
+                Mention(
+                    "",
+                    sentences[at],
+                    kind="zero",
+                    owner=local[at],
+                    tag=tags[best[at, slot]],
+                    predicted=True,
+                    confidence=chance,
+                )
+                for at, chance in found
+            ]
+        elif len(places):
+            lefts = edges(places, LEFT if slot == OVERT_SLOT else OUTER).argmax(axis=1)
+            rights = np.zeros_like(lefts) if head_final else edges(places, RIGHT).argmax(axis=1)
+            overt += [
+                Mention(
+                    "",
+                    sentences[at],
+                    tuple(range(local[at] - left, local[at] + right + 1)),
+                    head=(local[at], 0),
+                    predicted=True,
+                    confidence=chance,
+                )
+                for (at, chance), left, right in zip(
+                    found, lefts.tolist(), rights.tolist(), strict=True
+                )
+            ]
     return sorted([*_nested(overt), *zeros], key=lambda mention: mention.position)
 
 

@@ -11,16 +11,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from transforms.ranker.layers import Detector, Features, Reader, word_embedding
+from transforms.ranker.layers import Detector, Features, Reader, rows_of, word_embedding
 
 
 def _log_chances(scores: Tensor, exists: Tensor, none: Tensor) -> Tensor:
     return torch.cat([scores.masked_fill(~exists, -1e4), none], dim=1).log_softmax(1)
-
-
-def _rows(table: Tensor, indices: Tensor) -> Tensor:
-    """Is `table[indices]`, whose gradient is slow and adds up in no fixed order."""
-    return table.index_select(0, indices.flatten()).unflatten(0, indices.shape)
 
 
 def _together(chances: Tensor, places: Tensor) -> Tensor:
@@ -42,18 +37,17 @@ class EntityRanker(nn.Module):
 
     def __init__(
         self,
-        reader: Reader,
+        state_width: int,
         known: list[int],
         pair_features: int,
         dropout: float,
-        width: int = 96,
+        width: int = 128,
         shortlist: int = 12,
     ) -> None:
         super().__init__()
         self.shortlist = shortlist
-        self.reader = reader
         self.features = Features(known, width, dropout / 3)
-        self.words = nn.Linear(3 * reader.width, width)
+        self.words = nn.Linear(3 * state_width, width)
         self.mention = nn.Sequential(nn.ReLU(), nn.Linear(width, width), nn.ReLU())
         self.dropout = nn.Dropout(dropout)
         self.weights = nn.Linear(width, pair_features)
@@ -71,9 +65,14 @@ class EntityRanker(nn.Module):
         self.alike = nn.Linear(width, 1)
 
     @torch.jit.export
-    def encode(self, codes: Tensor, embedded: Tensor, features: Tensor, places: Tensor) -> Tensor:
+    def extend(self, states: Tensor, embedded: Tensor) -> Tensor:
+        """Adds to the reader's states what this ranker reads for itself."""
+        return states
+
+    @torch.jit.export
+    def encode(self, codes: Tensor, states: Tensor, features: Tensor, places: Tensor) -> Tensor:
         first, _, head, governor = places.unbind(1)
-        states = _rows(self.reader(codes, embedded), torch.stack([first, head, governor], dim=1))
+        states = rows_of(states, torch.stack([first, head, governor], dim=1))
         return self.mention(self.features(features) + self.words(states.flatten(1)))
 
     def forward(
@@ -82,7 +81,7 @@ class EntityRanker(nn.Module):
         size, exists = candidates.size(0), candidates >= 0
         own = self.dropout(mentions[first : first + size])
         needed, slots = torch.unique(candidates.clamp(min=0), return_inverse=True)
-        others = self.dropout(_rows(mentions, needed))
+        others = self.dropout(rows_of(mentions, needed))
         none = self.none(own)
 
         linear = torch.bmm(pairs, self.weights(own).unsqueeze(2)).squeeze(2)
@@ -94,8 +93,8 @@ class EntityRanker(nn.Module):
 
         shift, gate, entity_shift = self.as_anaphor(own).unsqueeze(1).chunk(3, dim=2)
         starts = torch.arange(size, device=best.device).unsqueeze(1) * pairs.size(1)
-        chosen = _rows(pairs.flatten(0, 1), starts + best)
-        hidden = self.pair(chosen) + _rows(self.as_antecedent(others), slots.gather(1, best))
+        chosen = rows_of(pairs.flatten(0, 1), starts + best)
+        hidden = self.pair(chosen) + rows_of(self.as_antecedent(others), slots.gather(1, best))
         gate = 1 + gate.tanh()
         hidden = torch.addcmul(shift, hidden, gate).relu()
         scores = self.pair_score(hidden).squeeze(2) + linear.gather(1, best) / 2
@@ -129,7 +128,7 @@ class EntityRanker(nn.Module):
         shortlisted = places.gather(1, best)
         chances = paired[:, :-1].clamp(min=-16).exp()
         together = _together(chances, shortlisted)
-        members = _rows(together, shortlisted)
+        members = rows_of(together, shortlisted)
         mates = members.gather(2, places.unsqueeze(1).expand(-1, best.size(1), -1))
         mates = mates.scatter(2, best.unsqueeze(2), 1.0)
         rivals = mates.gather(2, best.unsqueeze(1).expand(-1, best.size(1), -1))
@@ -172,13 +171,17 @@ class PaperRanker(nn.Module):
         )
 
     @torch.jit.export
-    def encode(self, codes: Tensor, embedded: Tensor, features: Tensor, places: Tensor) -> Tensor:
-        words = self.embedding(embedded)
+    def extend(self, states: Tensor, embedded: Tensor) -> Tensor:
+        return torch.cat([states, self.embedding(embedded)], dim=1)
+
+    @torch.jit.export
+    def encode(self, codes: Tensor, states: Tensor, features: Tensor, places: Tensor) -> Tensor:
+        words = states[:, -self.attention.in_features :]
         first, last, head, _ = places.unbind(1)
         span = last.unsqueeze(1) - torch.arange(self.longest, device=last.device)
-        inside = _rows(words, span.clamp(min=0))
+        inside = rows_of(words, span.clamp(min=0))
         weights = self.attention(inside).masked_fill((span < first[:, None])[:, :, None], -1e4)
-        parts = [_rows(words, first), _rows(words, last), (inside * weights.softmax(1)).sum(1)]
+        parts = [rows_of(words, first), rows_of(words, last), (inside * weights.softmax(1)).sum(1)]
         mentions = self.first_layer(self.dropout(torch.cat(parts, dim=1)))
         if self.uses_features:
             mentions = mentions + self.one_hot(torch.cat([features, codes[head]], dim=1))
@@ -188,7 +191,7 @@ class PaperRanker(nn.Module):
         self, mentions: Tensor, first: int, candidates: Tensor, pairs: Tensor
     ) -> tuple[Tensor, Tensor]:
         anaphor, _, one = mentions[first : first + candidates.size(0)].unsqueeze(1).chunk(3, dim=2)
-        _, antecedent, other = _rows(mentions, candidates.clamp(min=0)).chunk(3, dim=2)
+        _, antecedent, other = rows_of(mentions, candidates.clamp(min=0)).chunk(3, dim=2)
         hidden = anaphor + antecedent + self.product(one * other)
         if self.uses_features:
             hidden = hidden + self.pair(pairs)
@@ -197,38 +200,58 @@ class PaperRanker(nn.Module):
         return passes, torch.full_like(passes, -1e4)
 
 
+class Member(nn.Module):
+    """One reader, whose states serve both the detector and the ranker."""
+
+    def __init__(self, reader: Reader, detector: Detector, ranker: nn.Module) -> None:
+        super().__init__()
+        self.reader, self.detector = reader, detector
+        self.ranker: Any = ranker
+
+    def forward(self, codes: Tensor, embedded: Tensor) -> Tensor:
+        return self.ranker.extend(self.reader(codes, embedded), embedded)
+
+
 class Ensemble(nn.Module):
     """What a ranker file holds. Every method averages the members' chances."""
 
-    def __init__(self, detectors: list[Detector], rankers: list[nn.Module]) -> None:
+    def __init__(self, members: list[Member], adapters: Tensor) -> None:
         super().__init__()
-        # To a type checker, a ModuleList's members have no methods but `forward`.
-        members: list[Any] = [nn.ModuleList(detectors), nn.ModuleList(rankers)]
-        self.detectors, self.rankers = members
+        self.members: Any = nn.ModuleList(members)
+        self.adapters = nn.Parameter(adapters)  # of the encoder; empty without one
 
     @torch.jit.export
-    def detect(
-        self, codes: Tensor, embedded: Tensor, parents: Tensor
-    ) -> tuple[Tensor, list[Tensor]]:
+    def read(self, codes: Tensor, embedded: Tensor) -> Tensor:
+        """Gives the states, by word and member."""
+        return torch.stack([member(codes, embedded) for member in self.members], dim=1)
+
+    @torch.jit.export
+    def detect(self, codes: Tensor, states: Tensor, parents: Tensor) -> tuple[Tensor, list[Tensor]]:
         """Gives the chances by word, slot and choice, and the states that `edges` takes."""
-        results = [detector(codes, embedded, parents) for detector in self.detectors]
-        chances = torch.stack([result[0].exp() for result in results]).mean(0)
-        return chances, [result[1] for result in results]
+        chances, for_edges = [], []
+        for index, member in enumerate(self.members):
+            scores, own = member.detector(states[:, index], parents)
+            chances.append(scores.exp())
+            for_edges.append(own)
+        return torch.stack(chances).mean(0), for_edges
 
     @torch.jit.export
     def edges(
         self, states: list[Tensor], heads: Tensor, edges: Tensor, features: Tensor, side: int
     ) -> Tensor:
         chances = []
-        for index, detector in enumerate(self.detectors):
-            chances.append(detector.edges(states[index], heads, edges, features, side).exp())
+        for index, member in enumerate(self.members):
+            chances.append(member.detector.edges(states[index], heads, edges, features, side).exp())
         return torch.stack(chances).mean(0)
 
     @torch.jit.export
     def encode(
-        self, codes: Tensor, embedded: Tensor, features: Tensor, places: Tensor
+        self, codes: Tensor, states: Tensor, features: Tensor, places: Tensor
     ) -> list[Tensor]:
-        return [ranker.encode(codes, embedded, features, places) for ranker in self.rankers]
+        mentions = []
+        for index, member in enumerate(self.members):
+            mentions.append(member.ranker.encode(codes, states[:, index], features, places))
+        return mentions
 
     def forward(
         self, mentions: list[Tensor], first: int, candidates: Tensor, pairs: Tensor
@@ -236,7 +259,7 @@ class Ensemble(nn.Module):
         """Gives the chance of each candidate of a block's mentions, and lastly of none."""
         pairs = pairs.float()
         chances = []
-        for index, ranker in enumerate(self.rankers):
-            passes, _ = ranker(mentions[index], first, candidates, pairs)
+        for index, member in enumerate(self.members):
+            passes, _ = member.ranker(mentions[index], first, candidates, pairs)
             chances.append(passes[-1].clamp(min=-30).exp())
         return torch.stack(chances).mean(0)

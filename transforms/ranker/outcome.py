@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
+import numpy as np
+
 from schemas.document import Document, Mention
 from schemas.sentence import NodeId, Sentence
-from transforms.features.cues import AGREEMENT, NAME, NOMINAL, POSSESSIVE, Arrays
 from transforms.features.speech import QUOTED
 from transforms.ranker.card import Card, Decoding
 from transforms.ranker.decoding import Choices, decode
+from transforms.ranker.grammar import Rules, rules_of
 from transforms.ranker.problem import Problem
+
+_OF_THE_ENTITY = ("etype", "entity", "identity")
 
 # An entity's mentions with their confidences, by their places in the order of the text.
 _Members = dict[int, tuple[Mention, float]]
@@ -23,30 +27,20 @@ def resolved_mentions(
     """Gives the mentions that a document has once it is resolved, and changes nothing."""
     arrays = problem.cues.arrays
     chains, certainty = arrays["chain"].tolist(), arrays["certainty"].tolist()
-    rivals = {} if card.is_paper else _rivals(arrays)
-    entities, confidences = decode(choices, chains, certainty, settings, not card.is_paper, rivals)
+    by_entity = card.rules.by_entity
+    rules = rules_of(arrays) if by_entity else Rules({}, {})
+    entities, confidences = decode(choices, chains, certainty, settings, by_entity, rules)
     entities = _with_speakers(document, problem, entities)
     groups: dict[int, _Members] = {}
     for place, row in sorted((place, row) for row, place in enumerate(problem.cues.order)):
         if certainty[row] >= settings.floor:
             groups.setdefault(entities[row], {})[place] = (problem.mentions[row], confidences[row])
     names = _free_names(document, problem)
+    curve = card.calibration.get(problem.mode, ([0, 1], [0, 1]))
     placed: dict[int, Mention] = {}
     for group in groups.values():
-        placed |= _entity(group, problem.mode, names)
+        placed |= _entity(group, problem.mode, names, curve)
     return [placed[place] for place in sorted(placed)]
-
-
-def _rivals(arrays: Arrays) -> dict[int, list[int]]:
-    """Pairs each possessor with what it owns: `annem` is not its own "my", but `kendim` is."""
-    kinds, words = arrays["kind"].tolist(), arrays["word"].tolist()
-    possessors = {words[row]: row for row, kind in enumerate(kinds) if kind == POSSESSIVE}
-    rivals: dict[int, list[int]] = {}
-    for row, (kind, word) in enumerate(zip(kinds, words, strict=True)):
-        if kind in (NAME, NOMINAL, AGREEMENT) and word in possessors:
-            rivals.setdefault(row, []).append(possessors[word])
-            rivals.setdefault(possessors[word], []).append(row)
-    return rivals
 
 
 def _is_kept(mention: Mention, mode: str) -> bool:
@@ -60,7 +54,9 @@ def _free_names(document: Document, problem: Problem) -> Iterator[str]:
     return (name for name in names if name not in taken)
 
 
-def _entity(members: _Members, mode: str, names: Iterator[str]) -> dict[int, Mention]:
+def _entity(
+    members: _Members, mode: str, names: Iterator[str], curve: tuple[list, list]
+) -> dict[int, Mention]:
     mentions = [mention for mention, _ in members.values()]
     given = next((each.entity for each in mentions if _is_kept(each, mode)), None)
     # In `extend`, a new overt mention is only the antecedent of a zero that has no given one.
@@ -69,21 +65,40 @@ def _entity(members: _Members, mode: str, names: Iterator[str]) -> dict[int, Men
     if len(members) < 2 and not any(each.entity for each in mentions):
         return {}
     name, first = given or next(names), min(members)
+    shared = _entity_attributes(mentions)
+    calibrated = np.interp([chance for _, chance in members.values()], *curve).tolist()
     return {
-        at: mention if _is_kept(mention, mode) else _linked(mention, name, chance, at == first)
-        for at, (mention, chance) in members.items()
+        at: mention
+        if _is_kept(mention, mode)
+        else _linked(mention, name, _of_first(mention, chance) if at == first else sure, shared)
+        for (at, (mention, chance)), sure in zip(members.items(), calibrated, strict=True)
     }
 
 
-def _linked(mention: Mention, entity: str, confidence: float, is_first: bool) -> Mention:
-    if not mention.entity and is_first:  # "No antecedent" is also what a false mention scores.
-        confidence = min(confidence, mention.confidence or 0.0)
+def _entity_attributes(mentions: list[Mention]) -> dict[str, str]:
+    """CorefUD wants one type and one identity in all an entity's mentions: the commonest."""
+    stated = Counter(
+        (name, each.attributes[name])
+        for each in mentions
+        for name in _OF_THE_ENTITY
+        if each.attributes.get(name)
+    )
+    return dict(attribute for attribute, _ in reversed(stated.most_common()))
+
+
+def _of_first(mention: Mention, chance: float) -> float:
+    """ "No antecedent" is also what a false mention scores."""
+    is_found = mention.predicted and not mention.entity
+    return min(chance, mention.confidence or 0.0) if is_found else chance
+
+
+def _linked(mention: Mention, entity: str, confidence: float, shared: dict[str, str]) -> Mention:
     return replace(
         mention,
         entity=entity,
         link_predicted=True,
         confidence=round(confidence, 2),
-        attributes=dict(mention.attributes),
+        attributes=mention.attributes | shared,
         split_antecedents=(),
         bridges=(),
         antecedents=(),

@@ -1,9 +1,11 @@
 """Runs the networks on a document, whether they come from a file or are still being trained."""
 
+import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,43 +13,40 @@ import torch
 
 from schemas.document import Document, Mention
 from transforms.features.cues import Cues
-from transforms.features.embeddings import Embedder
+from transforms.features.embeddings import NGRAM_BUCKETS, Embedder, windows
 from transforms.features.words import Words, describe_words
 from transforms.ranker.card import Card
 from transforms.ranker.decoding import Choices, best_choices
 from transforms.ranker.detection import find_mentions
 from transforms.ranker.outcome import resolved_mentions
-from transforms.ranker.problem import Block, Detection, blocks, pose
-from transforms.ranker.spans import REACH, edge_candidates
+from transforms.ranker.problem import Detection, blocks, pose
+from transforms.ranker.spans import edge_candidates
 
-# The default ranker learns to leave false mentions unlinked, so it is offered doubtful ones too.
-_THRESHOLDS = {"default": 0.2, "paper": 0.5}
 _HEADS_AT_ONCE = 2048
+_WORDS_AT_ONCE = 4000
+# The thread count is the process's, and an encoder is rewired while it runs.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 class Text(NamedTuple):
-    """A document's words, described and embedded."""
+    """A document's words, described and read."""
 
     words: Words
-    embedded: np.ndarray
-
-
-def read_text(document: Document, embedder: Embedder) -> Text:
-    return Text(describe_words(document), embedder.embed(document))
+    states: torch.Tensor
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Fixes the order of every sum: one thread, and no fusing once a method has run a few times."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)  # Products of small chances would take most of the time.
-    try:
-        with torch.jit.optimized_execution(False):
+    with _ONE_AT_A_TIME, torch.jit.optimized_execution(False):
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        torch.set_flush_denormal(True)  # Products of small chances would take most of the time.
+        try:
             yield
-    finally:
-        torch.set_num_threads(threads)
-        torch.set_flush_denormal(False)
+        finally:
+            torch.set_num_threads(threads)
+            torch.set_flush_denormal(False)
 
 
 @contextmanager
@@ -58,9 +57,36 @@ def quietly() -> Iterator[None]:
         yield
 
 
-def load_module(path: str) -> Any:
+def best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def load_module(path: str, device: str = "cpu") -> Any:
+    """Gives a file's networks, whose weights it stores in half precision."""
     with quietly():
-        return torch.jit.load(path, map_location="cpu").eval()
+        return torch.jit.load(path, map_location=device).float().eval()
+
+
+def tensors(device: str | torch.device, *arrays: np.ndarray) -> list[torch.Tensor]:
+    return [torch.from_numpy(array).to(device) for array in arrays]
+
+
+def detection_of(
+    words: Words, chances: torch.Tensor, edges: Callable[..., torch.Tensor] | None, card: Card
+) -> Detection:
+    """Finds the mentions, if there is a network's `edges` to tell where they end."""
+
+    def edge_chances(heads: np.ndarray, side: int) -> np.ndarray:
+        assert edges
+        parts = []
+        for some in np.split(heads, range(_HEADS_AT_ONCE, len(heads), _HEADS_AT_ONCE)):
+            inputs = tensors(chances.device, some, *edge_candidates(words, some, side))
+            parts.append(edges(*inputs, side).cpu().numpy())
+        return np.concatenate(parts)
+
+    array, threshold = chances.cpu().numpy(), card.rules.threshold
+    found = find_mentions(words, array, edge_chances, threshold, card.head_final) if edges else []
+    return Detection(array, found)
 
 
 @dataclass
@@ -71,45 +97,57 @@ class Ranker:
     name: str = ""
     device: str = "cpu"
 
-    def resolve(self, document: Document, mode: str, window: int) -> list[Mention]:
+    def resolve(
+        self,
+        document: Document,
+        mode: str,
+        window: int,
+        loose: Sequence[Mention] = (),
+        objects: bool = False,
+    ) -> list[Mention]:
         """Gives the mentions of a document that has words, once it is resolved."""
         with one_thread():
-            text = read_text(document, self.embedder)
+            text = self.read(describe_words(document), self.embedder.embed(document))
             detection = self.detect(text, find=mode != "links")
-            problem = pose(document, text.words, detection, mode, self.card)
+            detection = detection if objects else detection.without_objects()
+            problem = pose(document, text.words, detection, mode, self.card, loose)
             if problem is None:
                 return []
-            choices = self.rank(text, problem.cues, blocks(problem.cues, window, self.card))
+            choices = self.rank(text, problem.cues, window)
         return resolved_mentions(document, problem, choices, self.card.decoding[mode], self.card)
 
-    def tensors(self, *arrays: np.ndarray) -> list[torch.Tensor]:
-        return [torch.from_numpy(array).to(self.device) for array in arrays]
+    @torch.no_grad()
+    def read(self, words: Words, embedded: np.ndarray) -> Text:
+        if not self.card.vector_width:
+            embedded = embedded % NGRAM_BUCKETS[self.card.feature_version]
+        codes, vectors = tensors(self.device, words.codes, embedded)
+        if self.card.format_version == 1:  # Its detectors and rankers each read for themselves.
+            return Text(words, vectors)
+        parts = [
+            self.module.read(codes[seen], vectors[seen])[kept.start - seen.start :][
+                : kept.stop - kept.start
+            ]
+            for seen, kept in windows(len(codes), _WORDS_AT_ONCE, margin=50)
+        ]
+        return Text(words, torch.cat(parts))
 
     @torch.no_grad()
     def detect(self, text: Text, find: bool = True) -> Detection:
-        words = text.words
-        scores, states = self.module.detect(*self.tensors(words.codes, text.embedded, words.parent))
-        chances = scores.cpu().numpy()
-
-        def edges(heads: np.ndarray, side: int) -> np.ndarray:
-            parts = [np.zeros((0, REACH), np.float32)]
-            for start in range(0, len(heads), _HEADS_AT_ONCE):
-                some = heads[start : start + _HEADS_AT_ONCE]
-                inputs = self.tensors(some, *edge_candidates(words, some, side))
-                parts.append(self.module.edges(states, *inputs, side).cpu().numpy())
-            return np.concatenate(parts)
-
-        if not find:
-            return Detection(chances, [])
-        threshold, head_final = _THRESHOLDS[self.card.preset], self.card.head_final
-        return Detection(chances, find_mentions(words, chances, edges, threshold, head_final))
+        codes, parents = tensors(self.device, text.words.codes, text.words.parent)
+        chances, states = self.module.detect(codes, text.states, parents)
+        edges = partial(self.module.edges, states) if find else None
+        return detection_of(text.words, chances, edges, self.card)
 
     @torch.no_grad()
-    def rank(self, text: Text, cues: Cues, paired: Iterable[Block]) -> Choices:
-        inputs = self.tensors(text.words.codes, text.embedded, cues.codes, cues.places)
-        mentions = self.module.encode(*inputs)
+    def rank(self, text: Text, cues: Cues, window: int) -> Choices:
+        codes, features, places = tensors(self.device, text.words.codes, cues.codes, cues.places)
+        some = zip(features.split(_HEADS_AT_ONCE), places.split(_HEADS_AT_ONCE), strict=True)
+        if self.card.format_version == 1:
+            some = zip([features], [places], strict=True)
+        encoded = [self.module.encode(codes, text.states, *each) for each in some]
+        mentions = [torch.cat(member) for member in zip(*encoded, strict=True)]
         parts = []
-        for first, context, candidates, pairs in paired:
-            chances = self.module(mentions, first, *self.tensors(candidates, pairs)).cpu().numpy()
-            parts.append(best_choices(candidates[context:], chances[context:]))
+        for first, context, candidates, pairs in blocks(cues, window, self.card):
+            chances = self.module(mentions, first, *tensors(self.device, candidates, pairs))
+            parts.append(best_choices(candidates[context:], chances[context:].cpu().numpy()))
         return Choices(*map(np.concatenate, zip(*parts, strict=True)))

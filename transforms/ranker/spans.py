@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from transforms.features.codes import one_hot
+from transforms.features.codes import ranges
 from transforms.features.words import Words
 
 REACH = 28  # words that a mention may extend to either side of its head, the head included
 LEFT, RIGHT = -1, 1
+OUTER = -2  # the left edge of a coordination, which shares its head with its last part
 
 
 def edge_candidates(words: Words, heads: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray]:
     """Gives the words at which each head's span may end on one side (0 for none), and features."""
+    side = max(side, LEFT)
     steps = np.arange(REACH, dtype=np.int32)
     edges = np.clip(heads[:, None] + side * steps, 0, len(words.parent) - 1)
     inside = (words.sentence[edges] == words.sentence[heads, None]) & (
@@ -30,24 +32,28 @@ def edge_candidates(words: Words, heads: np.ndarray, side: int) -> tuple[np.ndar
         return np.cumsum(holds[edges] & (steps > 0), axis=1)
 
     is_whole = (leaving <= 1) & (entering == 0)
-    features = [
-        *one_hot(np.broadcast_to(steps, edges.shape), 1, 2, 3, 4, 6, 9, 14),
-        *one_hot(leaving, 2, 3, 4),
-        *one_hot(entering, 1, 2),
-        is_whole,
-        is_whole & (np.cumsum(is_whole, axis=1) == 1),
-        reach == 0,
-        (reach >= 0) & (reach < steps),
-        beyond == 0,
-        words.parent[beyond] == edges,
-        words.parent[beyond] == heads[:, None],
-        words.node[edges] == words.node[heads, None],
-        passed(~words.has("capital")) == 0,
-        words.speech.voice[edges] != words.speech.voice[heads, None],
-        *one_hot(passed(words.has("verb")), 1, 2),
-        *one_hot(passed(words.has("comma")), 1, 2)[1:],
-        *(passed(holds) > 0 for holds in (words.agreement > 0, words.has("subject"))),
-        *one_hot(passed(words.has("genitive")), 1, 2)[1:],
-        *one_hot(passed(words.has("noun")), 1, 2, 3),
-    ]
-    return edges, np.stack(features, axis=-1)
+    commas, genitives = passed(words.has("comma")), passed(words.has("genitive"))
+    features = {
+        **ranges("steps", np.broadcast_to(steps, edges.shape), 1, 2, 3, 4, 6, 9, 14),
+        **ranges("arcs that leave", leaving, 2, 3, 4),
+        **ranges("arcs that enter", entering, 1, 2),
+        "a whole subtree": is_whole,
+        "the first whole subtree": is_whole & (np.cumsum(is_whole, axis=1) == 1),
+        "hangs on the head": reach == 0,
+        "hangs inside": (reach >= 0) & (reach < steps),
+        "ends the sentence": beyond == 0,
+        "the next hangs on the edge": words.parent[beyond] == edges,
+        "the next hangs on the head": words.parent[beyond] == heads[:, None],
+        "in the head's name": words.node[edges] == words.node[heads, None],
+        "all capitalised": passed(~words.has("capital")) == 0,
+        "in another voice": words.speech.voice[edges] != words.speech.voice[heads, None],
+        **ranges("verbs", passed(words.has("verb")), 1, 2),
+        "a comma": commas == 1,
+        "commas": commas > 1,
+        "agreement": passed(words.agreement > 0) > 0,
+        "a subject": passed(words.has("subject")) > 0,
+        "a genitive": genitives == 1,
+        "genitives": genitives > 1,
+        **ranges("nouns", passed(words.has("noun")), 1, 2, 3),
+    }
+    return edges, np.stack(list(features.values()), axis=-1)

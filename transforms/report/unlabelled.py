@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
 from transforms.analysis.zero_tags import match_zeros
-from transforms.features.profiles import folded
 from transforms.languages import Language
+from transforms.languages.turkish.spelling import fold
 from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of, word_set
 
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM")
@@ -105,7 +105,7 @@ def _is_doubtful(marker: Marker, sentence: Sentence, language: Language) -> bool
 def _possessive_refers(marker: Marker, sentence: Sentence) -> bool:
     index = marker.word - 1
     form, upos = sentence.forms[index], sentence.upos[index]
-    if upos not in ("NOUN", "VERB", "ADJ") or folded(form).startswith(tuple(_FROZEN)):
+    if upos not in ("NOUN", "VERB", "ADJ") or fold(form).startswith(tuple(_FROZEN)):
         return False
     if marker.tag[1] != "3":
         return True
@@ -126,7 +126,7 @@ def _subject_refers(marker: Marker, sentence: Sentence, markers: list[Marker]) -
     is_impersonal = (
         features.get("Voice") == "Pass"
         or features.get("Mood") in ("Opt", "Imp", "Nec")
-        or folded(sentence.lemmas[index]) in _IMPERSONAL
+        or fold(sentence.lemmas[index]) in _IMPERSONAL
     )
     if sentence.upos[index] != "VERB" or is_impersonal:
         return False

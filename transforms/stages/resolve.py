@@ -8,8 +8,8 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.ml.inference.base import ModelHandler, RunInference
 
-from transforms import storage
-from transforms.ranker.resolve import check_ranker, load_ranker, resolve_documents
+from transforms.ranker.loading import check_ranker, fetched, load_ranker
+from transforms.ranker.resolve import resolve_documents
 from transforms.reading.chunk import Chunk
 from transforms.stages.common import NAMESPACE, storage_setup, timed
 
@@ -26,8 +26,8 @@ def resolve(chunk: Chunk, ranker: Any, mode: str, window: int) -> None:
 
 # Dask sets a stage up anew for each partition, so Beam's own sharing would load it each time.
 @lru_cache(maxsize=1)
-def _ranker(path: str | None, fingerprint: str) -> Any:
-    return load_ranker(path and storage.local_copy(path))
+def _ranker(path: str | None, language: str, fingerprint: str) -> Any:
+    return load_ranker(fetched(path), language)
 
 
 class _RankerHandler(ModelHandler):
@@ -70,12 +70,12 @@ class Resolve(beam.PTransform):
     def expand(self, chunks: Any) -> Any:
         if self._mode == "none":
             return chunks
-        path, setup = self._path, storage_setup(chunks.pipeline)
-        fingerprint = check_ranker(path and storage.local_copy(path), self._language)
+        path, language, setup = self._path, self._language, storage_setup(chunks.pipeline)
+        fingerprint = check_ranker(fetched(path), self._language)
 
         def load() -> Any:
             setup()
-            return _ranker(path, fingerprint)
+            return _ranker(path, language, fingerprint)
 
         handler = _RankerHandler(load, self._mode, self._window)
         batches = chunks | "Batch" >> beam.Map(lambda chunk: [chunk]).with_output_types(list[Chunk])

@@ -17,8 +17,9 @@ from schemas.document import Document, Mention
 from schemas.errors import ProdropError
 from schemas.sentence import EmptyNode, Sentence
 from transforms.formats.checks import check_document
+from transforms.ranker.loading import check_ranker, load_ranker, ranker_file
 from transforms.ranker.outcome import without_zero_nodes
-from transforms.ranker.resolve import SHIPPED_RANKER, check_ranker, load_ranker, resolve_documents
+from transforms.ranker.resolve import resolve_documents
 from transforms.ranker.training.variants import given_in
 
 
@@ -135,7 +136,7 @@ def test_setting_zeros_aside_renumbers_the_other_empty_nodes():
 
 
 def altered(path, **changes):
-    with zipfile.ZipFile(SHIPPED_RANKER) as source, zipfile.ZipFile(path, "w") as target:
+    with zipfile.ZipFile(ranker_file(None)) as source, zipfile.ZipFile(path, "w") as target:
         for name in source.namelist():
             data = source.read(name)
             is_card = name.endswith("prodrop.json")
@@ -160,7 +161,7 @@ def test_a_ranker_that_cannot_work_says_what_to_do(tmp_path, changes, advice):
 
 
 def test_a_damaged_or_absent_file_is_refused(tmp_path):
-    with open(SHIPPED_RANKER, "rb") as file:
+    with open(ranker_file(None), "rb") as file:
         data = file.read()
     for broken in (b"", data[:100_000], data[:50_000] + b"oops" + data[50_004:]):
         (tmp_path / "r.pt").write_bytes(broken)
@@ -171,7 +172,7 @@ def test_a_damaged_or_absent_file_is_refused(tmp_path):
 
 
 def test_the_shipped_ranker_is_small_turkish_and_needs_torch(monkeypatch):
-    assert os.path.getsize(SHIPPED_RANKER) < 10_000_000
+    assert os.path.getsize(ranker_file(None)) < 10_000_000
     with pytest.raises(ProdropError, match="shipped ranker is Turkish"):
         check_ranker(None, "es")
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)

@@ -13,7 +13,6 @@ _TRADE = re.compile(r".{3,}([cç][ıiuü]|daş|log)").fullmatch
 # Each class is one bit, so that a word's classes are one number.
 CLASSES = {name: 1 << bit for bit, name in enumerate(dict.fromkeys(e[0] for e in _ENTRIES))}
 MALE, FEMALE = CLASSES["male"], CLASSES["female"]
-HUMAN = sum(CLASSES[name] for name in ("person", "kin", "title", "office", "male", "female"))
 _GIVEN_NAMES = {CLASSES["his_name"]: MALE, CLASSES["her_name"]: FEMALE}
 GIVEN_NAME = sum(_GIVEN_NAMES)
 _VERBAL = CLASSES["says"] | CLASSES["thinks"] | CLASSES["acts"]
@@ -48,7 +47,3 @@ def name_classes(word: str) -> int:
     """Gives the classes of a capitalised word, if it is a given name."""
     name = _LEXICON.get(word, 0) & GIVEN_NAME
     return name | _GIVEN_NAMES.get(name, 0)
-
-
-def class_names(classes: int) -> list[str]:
-    return [name for name, bit in CLASSES.items() if classes & bit]

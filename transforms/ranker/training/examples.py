@@ -1,114 +1,60 @@
-"""What the networks take, with the right answers, kept on disk between epochs."""
+"""What training needs of a document and that depends on no trained weight.
 
-import pickle
-import tempfile
+Beam computes these once, as the `examples` table; `train` computes them where shards lack it.
+"""
+
 from collections.abc import Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from schemas.document import Document, Mention
-from transforms.features.profiles import codes
-from transforms.ranker.card import Card
-from transforms.ranker.detection import Targets, detector_targets, sides_of, slot_of
-from transforms.ranker.problem import Block, Problem, blocks
-from transforms.ranker.ranker import Text
-from transforms.ranker.spans import edge_candidates
+from schemas.document import Document
+from transforms.features.embeddings import hashed_ngrams
+from transforms.features.pieces import Pieces
+from transforms.features.words import Words, describe_words
+from transforms.ranker.training.variants import bare, passages
 
-T = TypeVar("T")
-
-
-class Spool(Generic[T]):
-    """A list in a temporary file, so that memory does not grow with the corpus."""
-
-    def __init__(self) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="prodrop-")
-        self._size = 0
-
-    def __len__(self) -> int:
-        return self._size
-
-    def __getitem__(self, index: int) -> T:
-        with open(f"{self._folder.name}/{index}", "rb") as file:
-            return pickle.load(file)
-
-    def __iter__(self) -> Iterator[T]:
-        return map(self.__getitem__, range(self._size))
-
-    def append(self, item: T) -> int:
-        with open(f"{self._folder.name}/{self._size}", "wb") as file:
-            pickle.dump(item, file, pickle.HIGHEST_PROTOCOL)
-        self._size += 1
-        return self._size - 1
-
-    def close(self) -> None:
-        self._folder.cleanup()
+if TYPE_CHECKING:
+    from transforms.features.encoder import Encoder
 
 
-class DetectorExample(NamedTuple):
-    codes: np.ndarray
-    embedded: np.ndarray
-    parents: np.ndarray
-    targets: Targets
-    edges: dict[int, tuple[np.ndarray, np.ndarray]]  # candidates and features, by side
-
-
-class PackedBlock(NamedTuple):
-    """A block with its features as bits, and which of its choices are right."""
-
-    block: Block
-    features: int
-    right: np.ndarray
-
-    def unpacked(self) -> Block:
-        pairs = np.unpackbits(self.block.pairs, axis=2, count=self.features)
-        return self.block._replace(pairs=pairs)
-
-
-class RankerExample(NamedTuple):
-    codes: np.ndarray
-    embedded: np.ndarray
-    features: np.ndarray
-    places: np.ndarray
-    blocks: list[PackedBlock]
-
-
-class DevCase(NamedTuple):
-    """A gold document, posed as one mode's problem."""
+class Form(NamedTuple):
+    """A passage as it stands, or without its layout."""
 
     gold: Document
-    text: Text
-    problem: Problem
-    example: RankerExample
+    words: Words
+    origins: np.ndarray  # each word's place in the passage as it stands, after 0 for no word
 
 
-def detector_example(gold: Document, text: Text, card: Card) -> DetectorExample:
-    words = text.words
-    targets = detector_targets(gold, words, card.head_final)
-    edges = {
-        side: edge_candidates(words, targets.heads, side) for side in sides_of(card.head_final)
-    }
-    return DetectorExample(words.codes, text.embedded, words.parent, targets, edges)
+class Example(NamedTuple):
+    forms: list[Form]
+    labels_objects: bool  # whether its document's silence about a dropped object says anything
+    ngrams: np.ndarray
+    pieces: Pieces | None = None
+    lower: np.ndarray | None = None  # each piece's state after an encoder's frozen layers
+
+    @property
+    def gold(self) -> Document:
+        return self.forms[0].gold
+
+    def encoded(self, encoder: "Encoder") -> "Example":
+        pieces = encoder.pieces(self.gold)
+        return self._replace(pieces=pieces, lower=encoder.lower(pieces))
 
 
-def ranker_case(gold: Document, text: Text, problem: Problem, card: Card, window: int) -> DevCase:
-    cues = problem.cues
-    entities = _gold_entities(gold, problem.mentions, card)
-    packed = []
-    for block in blocks(cues, window, card):
-        own = entities[block.first : block.first + len(block.candidates), None]
-        right = (entities[block.candidates] == own) & (own > 0) & (block.candidates >= 0)
-        right = np.hstack([right, ~right.any(axis=1, keepdims=True)])
-        bits = block._replace(pairs=np.packbits(block.pairs, axis=2))
-        packed.append(PackedBlock(bits, block.pairs.shape[2], right))
-    example = RankerExample(text.words.codes, text.embedded, cues.codes, cues.places, packed)
-    return DevCase(gold, text, problem, example)
+def has_links(document: Document) -> bool:
+    return len(document.mentions) > len(document.chains)
 
 
-def _gold_entities(gold: Document, mentions: list[Mention], card: Card) -> np.ndarray:
-    """A found mention has the entity of the gold one with its head, even if their spans differ."""
-    by_slot = {slot_of(gold, each, card.head_final): each.entity for each in gold.mentions[::-1]}
-
-    return codes(
-        each.entity or by_slot.get(slot_of(gold, each, card.head_final)) for each in mentions
-    )
+def examples_of(document: Document, split: str) -> Iterator[Example]:
+    """The train split is learnt in passages, and the others are scored whole."""
+    labels_objects = any(each.tag == "Obj" for each in document.mentions)
+    for passage in passages(document) if split == "train" else [document]:
+        stripped, origins = bare(passage)
+        forms = [
+            Form(
+                passage, describe_words(passage), np.arange(passage.word_count + 1, dtype=np.int32)
+            ),
+            Form(stripped, describe_words(stripped), np.array(origins, np.int32)),
+        ]
+        yield Example(forms, labels_objects, hashed_ngrams(passage))

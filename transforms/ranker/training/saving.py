@@ -1,5 +1,6 @@
 """Writes the networks and their card as one TorchScript file."""
 
+import copy
 import io
 import re
 import zipfile
@@ -21,7 +22,7 @@ def ranker_bytes(ranker: Ranker) -> bytes:
     """Gives the file, compressed, and with no date or source path: equal weights, equal bytes."""
     saved, packed = io.BytesIO(), io.BytesIO()
     with quietly():
-        script = torch.jit.script(ranker.module.cpu().eval())
+        script = torch.jit.script(copy.deepcopy(ranker.module).cpu().half().eval())
         torch.jit.save(script, saved, _extra_files={CARD_NAME: ranker.card.to_json()})
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(packed, "w") as target:
         for name in source.namelist():

@@ -1,70 +1,63 @@
-"""Trains the detectors, then the rankers on what the detectors find, then the thresholds.
+"""Trains the reader, the detector and the ranker together, and then chooses the thresholds."""
 
-Each detector of an ensemble is kept from a share of the documents, and the rankers learn from what
-it finds in those. They thus meet the mistakes that a detector makes on new text.
-"""
-
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
-from schemas.document import Document
 from schemas.errors import ProdropError
 from transforms.features.embeddings import Embedder
+from transforms.ranker.adapters import adapted, new_adapters
 from transforms.ranker.card import TRAINED_MODES, Card, Decoding, Recipe
-from transforms.ranker.layers import Detector, Reader
-from transforms.ranker.network import Ensemble, EntityRanker, PaperRanker
+from transforms.ranker.loading import Start
 from transforms.ranker.problem import pose
-from transforms.ranker.ranker import Ranker, Text, one_thread, read_text
-from transforms.ranker.training import examples, tuning, variants
-from transforms.ranker.training.examples import DevCase, Spool
-from transforms.ranker.training.fitting import Checkpoint, Epoch, Fitter, detector_loss, ranker_loss
+from transforms.ranker.ranker import Ranker, one_thread, tensors
+from transforms.ranker.training import tuning, variants
+from transforms.ranker.training.building import new_network
+from transforms.ranker.training.examples import Example
+from transforms.ranker.training.fitting import Checkpoint, Epoch, fit, reseed
+from transforms.ranker.training.lessons import Lesson, Lessons, embed
+from transforms.ranker.training.losses import meaning_loss, passage_loss
 
-_DROPOUT = 0.2
-_DEV_FORMS = 2
-_READER_WIDTH = 64
-_RAREST_FEATURE = 3
-_MOST_FEATURES = 30_000
+if TYPE_CHECKING:
+    from transforms.features.encoder import Encoder
+
+_STEPS_ON_GOLD = 100  # Until then the detector finds nothing worth linking.
+# With a smaller dev split, a ranker that goes on from another keeps that one's thresholds.
+_WORDS_TO_TUNE_ON = 5000
 
 
-@dataclass
-class _Split:
-    """A split's passages. A group is the forms of one passage, as places in a spool."""
+class Source(NamedTuple):
+    """The examples of one output folder."""
 
-    texts: Spool[tuple[Document, Text]] = field(default_factory=Spool)
-    for_detector: Spool[examples.DetectorExample] = field(default_factory=Spool)
-    groups: list[list[int]] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)
-
-    def close(self) -> None:
-        self.texts.close()
-        self.for_detector.close()
+    train: Iterable[Example]
+    dev: Iterable[Example]
+    language: str
+    is_taught: bool = False
 
 
 def train_ranker(
-    train: Iterable[Document],
-    dev: Iterable[Document],
+    sources: Sequence[Source],
     recipe: Recipe,
     embedder: Embedder,
+    encoder: "Encoder | None" = None,
+    start: Start | None = None,
     checkpoint: Checkpoint | None = None,
     report: Callable[[Epoch], None] = lambda epoch: None,
     device: str = "cpu",
 ) -> Ranker:
-    """Reads each split once, and keeps no more than a document of the train split in memory."""
-    card = Card(recipe.preset, recipe.language, recipe.embeddings, embedder.width)
-    checkpoint = checkpoint or Checkpoint("", lambda data: None)
-    fitter = Fitter(recipe.seed, recipe.epochs, device, checkpoint, report)
-    with one_thread(), closing(_Split()) as training, closing(_Split()) as held_out:
-        run = _Run(recipe, card, embedder, fitter, training, held_out)
-        run.read(train, training, "train")
-        run.read(dev, held_out, "dev")
-        return run.train()
+    """Reads each split once, and keeps no more than a passage of the train split in memory."""
+    width = encoder.width if encoder else embedder.width
+    card = Card(recipe.preset, recipe.language, recipe.embeddings, width, encoder and encoder.spec)
+    with one_thread(), closing(Lessons()) as training, closing(Lessons()) as dev:
+        run = _Run(recipe, card, embedder, encoder, start, device, training, dev)
+        run.read(sources)
+        return run.train(checkpoint or Checkpoint("", lambda data: None), report)
 
 
 @dataclass
@@ -72,161 +65,121 @@ class _Run:
     recipe: Recipe
     card: Card
     embedder: Embedder
-    fitter: Fitter
-    training: _Split
-    held_out: _Split
+    encoder: "Encoder | None"
+    start: Start | None
+    device: str
+    training: Lessons
+    dev: Lessons
+    teacher_width: int = 0  # of the encoder's states that a reader without one learns to tell
 
-    def read(self, documents: Iterable[Document], split: _Split, name: str) -> None:
-        keyed = []
-        for document in documents:
-            links = len(document.mentions) - len(document.chains)
-            if not links or any(each.link_predicted for each in document.mentions):
-                split.counts["documents without gold links, left out"] += 1
-                continue
-            split.counts.update(
-                documents=1,
-                words=document.word_count,
-                mentions=len(document.mentions),
-                zeros=sum(each.is_zero for each in document.mentions),
-                documents_with_morphology=document.has_morphology,
-            )
-            for passage in variants.passages(document) if name == "train" else [document]:
-                forms = self._forms(passage)[: None if name == "train" else _DEV_FORMS]
-                keyed.append((document.key, [self._add(form, split) for form in forms]))
-        # How documents were packed into shards must not affect the result.
-        split.groups = [group for _, group in sorted(keyed)]
-        if not split.groups:
-            raise ProdropError(
-                f"the {name} split has no document with gold links; convert a corpus that has "
-                "coreference, without --resolve, and divide it with --splits"
-            )
+    def read(self, sources: Sequence[Source]) -> None:
+        for rank, source in enumerate(sources):
+            self.training.extend(self._lessons(source.train, source), rank)
+            if source.language == self.recipe.language:
+                self.dev.extend(self._lessons(source.dev, source), rank)
+        for name, lessons in {"train": self.training, "dev": self.dev}.items():
+            if not lessons and not (name == "dev" and self.start):
+                raise ProdropError(
+                    f"the {name} split has no document with gold links; convert a corpus that has "
+                    "coreference, without --resolve, and divide it with --splits"
+                )
 
-    def _forms(self, gold: Document) -> list[Document]:
-        if self.card.is_paper:
-            return [gold]
-        bare = variants.bare(gold, self.card.language)
-        cut = [variants.excerpt(*each) for each in ((bare, 0.5), (gold, 0.35), (bare, 0.2))]
-        return [gold, cut[0], bare, *cut[1:]]
+    def _lessons(self, examples: Iterable[Example], source: Source) -> Iterator[Lesson]:
+        for example in examples:
+            if source.language == self.recipe.language and not example.gold.has_morphology:
+                self.card.needs_morphology = False
+            if example.lower is not None and not self.card.vector_width:
+                self.teacher_width = example.lower.shape[1]
+            is_needed = not self.start or not self.encoder or self.recipe.frozen_epochs
+            embedded = embed(example, self.embedder, self.encoder) if is_needed else example.ngrams
+            yield Lesson(example, embedded, source.language, source.is_taught)
 
-    def _add(self, gold: Document, split: _Split) -> int:
-        text = read_text(gold, self.embedder)
-        split.for_detector.append(examples.detector_example(gold, text, self.card))
-        return split.texts.append((gold, text))
-
-    def train(self) -> Ranker:
-        counts = self.training.counts
-        self.card.needs_morphology = counts.pop("documents_with_morphology") == counts["documents"]
-        del self.held_out.counts["documents_with_morphology"]
-        known = _known(each.codes for each in self.training.for_detector)
-        members = range(self.recipe.ensemble)
-        detectors = [self._fit_detector(member, known) for member in members]
-        dev = list(self._dev_cases(detectors))
-        with closing(Spool[examples.RankerExample]()) as spool:
-            groups = list(self._spool_cases(detectors, spool))
-            rankers = [self._fit_ranker(member, known, spool, groups, dev) for member in members]
-        ranker = self._ranker(detectors, rankers)
+    def train(self, checkpoint: Checkpoint, report: Callable[[Epoch], None]) -> Ranker:
+        reseed(self.recipe.seed, 0)
+        adapters = new_adapters(self.encoder.adaptable()) if self.encoder else torch.zeros(0)
+        weights = self.start.weights if self.start else None
+        network = new_network(self.training, self.card, self.recipe, adapters, weights)
+        width = network.members[0].reader.width
+        pupil = nn.Linear(width, self.teacher_width) if self.teacher_width else nn.Identity()
+        both = nn.ModuleDict({"ranker": network, "pupil": pupil}).to(self.device)
+        tunes = not self.start or self.dev.counts["words"] >= _WORDS_TO_TUNE_ON
+        best = fit(
+            both,
+            self.training,
+            lambda *step: self._loss(both, *step),
+            (lambda average, epoch: self._watch(average["ranker"], epoch)) if tunes else None,
+            self.recipe,
+            checkpoint,
+            report,
+        )["ranker"]
+        best.half().float()  # Thresholds are chosen for the weights that the file will hold.
+        if self.start and not tunes:
+            self.card.decoding = self.start.card.decoding
+            self.card.calibration = self.start.card.calibration
         scores = {}
-        for mode in TRAINED_MODES:
-            ranked = tuning.rank_cases(ranker, (case for case in dev if case.problem.mode == mode))
-            self.card.decoding[mode], score = tuning.tune(ranked, mode, self.card)
-            scores[mode] = round(score, 2)
+        for mode, ranked in self._ranked(best, TRAINED_MODES, self.recipe.epochs).items():
+            if tunes:
+                self.card.decoding[mode] = tuning.tune(ranked, mode, self.card)
+                self.card.calibration[mode] = tuning.calibrate(
+                    ranked, self.card.decoding[mode], self.card
+                )
+            scores[mode] = round(tuning.conll(ranked, self.card.decoding[mode], self.card), 2)
         self.card.trained_on = {
-            "train": dict(counts),
-            "dev": dict(self.held_out.counts),
-            "dev_conll": scores,
+            "train": dict(self.training.counts),
+            "dev": dict(self.dev.counts),
+            "dev_conll": scores if self.dev else {},
             "options": asdict(self.recipe),
-        }
-        return ranker
+        } | ({"started_from": self.start.name} if self.start else {})
+        return Ranker(best, self.card, self.embedder, device=self.device)
 
-    def _ranker(self, detectors: list[Detector], rankers: list[nn.Module]) -> Ranker:
-        module = Ensemble(detectors, rankers).eval()
-        return Ranker(module, self.card, self.embedder, device=self.fitter.device)
+    def _embedded(self, network: Any, lesson: Lesson, epoch: int) -> Tensor:
+        example = lesson.example
+        if not self.encoder or epoch <= self.recipe.frozen_epochs:
+            return torch.from_numpy(lesson.embedded).to(self.device)
+        assert example.pieces and example.lower is not None
+        with adapted(self.encoder.adaptable(), network.adapters):
+            return self.encoder.vectors(example.pieces, example.lower, example.gold.word_count)
 
-    def _reader(self, known: list[int]) -> Reader:
-        return Reader(known, self.embedder.width, _READER_WIDTH, _DROPOUT)
+    def _loss(
+        self, both: Any, lesson: Lesson, epoch: int, steps: int, chance: random.Random
+    ) -> Tensor:
+        example, rules = lesson.example, self.card.rules
+        form = chance.choice(example.forms) if rules.by_entity else example.forms[0]
+        codes, origins = tensors(self.device, form.words.codes, form.origins)
+        embedded = self._embedded(both["ranker"], lesson, epoch).index_select(0, origins)
+        card = replace(self.card, language=lesson.language)
+        losses = []
+        for member in both["ranker"].members:
+            [mode] = chance.choices(list(rules.lessons), list(rules.lessons.values()))
+            mode = mode if self.start or steps >= _STEPS_ON_GOLD else "links"
+            states = member(codes, embedded)
+            task = (form, example.labels_objects, mode, card, self.recipe.window, chance)
+            losses.append(passage_loss(member, states, *task))
+            if self.teacher_width and example.lower is not None:
+                own = states[:, : member.reader.width]
+                losses.append(meaning_loss(both["pupil"], own, example, form))
+        return torch.stack(losses).sum()
 
-    def _fit_detector(self, member: int, known: list[int]) -> Detector:
-        groups, folds, dev = self.training.groups, self.recipe.ensemble, self.held_out
-        own = [group for at, group in enumerate(groups) if at % folds != member] or groups
-        width = next(iter(self.training.for_detector[0].edges.values()))[1].shape[2]
-        return self.fitter.fit(
-            f"detector {member + 1}",
-            lambda: Detector(self._reader(known), width),
-            self.training.for_detector,
-            own,
-            detector_loss,
-            lambda net: -float(np.mean([detector_loss(net, e).item() for e in dev.for_detector])),
+    @torch.no_grad()
+    def _ranked(self, network: Any, modes: Sequence[str], epoch: int) -> dict[str, list]:
+        """Ranks the dev split, every other document without its layout."""
+        ranker = Ranker(network, self.card, self.embedder, device=self.device)
+        ranked: dict[str, list[tuning.Ranked]] = {mode: [] for mode in modes}
+        for turn, lesson in enumerate(self.dev):
+            gold, words, origins = lesson.example.forms[turn % 2]
+            text = ranker.read(words, self._embedded(network, lesson, epoch).cpu().numpy()[origins])
+            detection = ranker.detect(text)
+            detection = detection if lesson.example.labels_objects else detection.without_objects()
+            for mode in modes:
+                if problem := pose(
+                    variants.given_in(mode, gold), words, detection, mode, self.card
+                ):
+                    choices = ranker.rank(text, problem.cues, self.recipe.window)
+                    ranked[mode].append(tuning.Ranked(gold, problem, choices))
+        return ranked
+
+    def _watch(self, network: Any, epoch: int) -> float:
+        ranked = self._ranked(network, list(self.card.rules.lessons)[:2], epoch)
+        return float(
+            np.mean([tuning.conll(each, Decoding(), self.card) for each in ranked.values()])
         )
-
-    def _cases(self, ranker: Ranker, gold: Document, text: Text, turn: int) -> list[DevCase]:
-        detection = ranker.detect(text)
-        # By turns, a document comes as different corpora would give it.
-        given = {
-            "links": variants.untagged(gold) if turn % 3 else gold,
-            "all": gold,
-            "extend": variants.given_in("extend", gold, singletons=turn % 3 > 0),
-        }
-        return [
-            examples.ranker_case(gold, text, problem, self.card, self.recipe.window)
-            for mode in TRAINED_MODES
-            if (problem := pose(given[mode], text.words, detection, mode, self.card))
-        ]
-
-    def _dev_cases(self, detectors: list[Detector]) -> Iterator[DevCase]:
-        ranker = self._ranker(detectors, [])
-        for at, group in enumerate(self.held_out.groups):
-            for turn, index in enumerate(group, at):
-                yield from self._cases(ranker, *self.held_out.texts[index], turn)
-
-    def _spool_cases(self, detectors: list[Detector], spool: Spool) -> Iterator[list[int]]:
-        finders = [self._ranker([detector], []) for detector in detectors]
-        for at, group in enumerate(self.training.groups):
-            finder, places = finders[at % len(finders)], []
-            for turn, index in enumerate(group, at):
-                for case in self._cases(finder, *self.training.texts[index], turn):
-                    if case.problem.mode == "links":
-                        places += [spool.append(case.example)] * 2
-                    elif not self.card.is_paper:
-                        places += [spool.append(case.example)] * (1 + (case.problem.mode == "all"))
-            if places:
-                yield places
-
-    def _fit_ranker(
-        self,
-        member: int,
-        known: list[int],
-        spool: Spool[examples.RankerExample],
-        groups: list[list[int]],
-        dev: list[DevCase],
-    ) -> nn.Module:
-        of_mentions = _known(spool[at].features for group in groups for at in sorted(set(group)))
-        pair_features, width = spool[0].blocks[0].features, self.embedder.width
-        # Each form of a dev document is watched in one of the modes that the ranker learns.
-        modes = TRAINED_MODES[:1] if self.card.is_paper else TRAINED_MODES[:2]
-        watched = [case for case in dev if case.problem.mode in modes]
-        watched = [case for at, case in enumerate(watched) if len(modes) == 1 or at % 4 in (1, 2)]
-
-        def build() -> nn.Module:
-            if self.card.is_paper:
-                both = sorted({*known, *of_mentions})
-                return PaperRanker(both, width, pair_features, _DROPOUT, self.recipe.features)
-            return EntityRanker(self._reader(known), of_mentions, pair_features, _DROPOUT)
-
-        def evaluate(network: Any) -> float:
-            ranked = tuning.rank_cases(self._ranker([], [network]), watched)
-            return tuning.conll(ranked, Decoding(), self.card)
-
-        return self.fitter.fit(f"ranker {member + 1}", build, spool, groups, ranker_loss, evaluate)
-
-
-def _known(tables: Iterable[np.ndarray]) -> list[int]:
-    """Gives the feature codes that are frequent enough to learn."""
-    counts: Counter[int] = Counter()
-    for table in tables:
-        values, times = np.unique(table[table > 0], return_counts=True)
-        counts.update(dict(zip(values.tolist(), times.tolist(), strict=True)))
-    return sorted(code for code, n in counts.most_common(_MOST_FEATURES) if n >= _RAREST_FEATURE)
-
-
-def best_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "cpu"

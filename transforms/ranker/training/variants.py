@@ -9,9 +9,9 @@ from schemas.document import MARKER_TAGS, Document
 from schemas.sentence import Sentence
 from transforms.analysis.markers import detect_markers
 from transforms.analysis.zero_tags import tag_zeros
-from transforms.features.speech import DASHES, QUOTES
+from transforms.features.speech import is_speech_mark
 
-_PASSAGE_WORDS = 1500
+_PASSAGE_WORDS = 700
 
 
 def given_in(mode: str, document: Document, singletons: bool = True) -> Document:
@@ -21,6 +21,10 @@ def given_in(mode: str, document: Document, singletons: bool = True) -> Document
     overt = [each for each in document.mentions if not each.is_zero]
     sizes = Counter(each.entity for each in overt)
     return replace(document, mentions=[m for m in overt if singletons or sizes[m.entity] > 1])
+
+
+def without_objects(document: Document) -> Document:
+    return replace(document, mentions=[each for each in document.mentions if each.tag != "Obj"])
 
 
 def untagged(document: Document) -> Document:
@@ -42,16 +46,13 @@ def passages(document: Document) -> Iterator[Document]:
         yield _cut(document, range(start, start + homes.count(home)))
 
 
-def excerpt(document: Document, skipped: float) -> Document:
-    """Leaves out a share of the opening, so that a chain may start with a pronoun."""
-    count = len(document.sentences)
-    rest = _cut(document, range(int(count * skipped), count))
-    return rest if rest.mentions else document
-
-
 def _cut(document: Document, kept: range) -> Document:
     return replace(
         document,
+        text=None,
+        turns=[],
+        other_layers={},
+        repeats=[],
         sentences=document.sentences[kept.start : kept.stop],
         mentions=[
             replace(m, sentence=m.sentence - kept.start)
@@ -66,21 +67,21 @@ def _cut(document: Document, kept: range) -> Document:
     )
 
 
-def bare(document: Document, language: str) -> Document:
-    """Gives a copy without quotation marks, speech dashes or paragraphs.
+def bare(document: Document) -> tuple[Document, list[int]]:
+    """Gives a copy without quotation marks, speech dashes or paragraphs, and its words' old places.
 
     Treebank text often comes like that, and the ranker must then do without these cues.
     """
-    sentences, mentions = [], []
+    sentences, mentions, origins, before = [], [], [0], 0
     for sentence, own in zip(document.sentences, document.mentions_by_sentence(), strict=True):
         needed = {word for m in own for word in (m.owner, m.head and m.head[0], *m.words[-1:])}
         kept = [
             word
             for word, form in enumerate(sentence.forms, 1)
-            if word in needed
-            or sentence.multiwords
-            or not (form in QUOTES or (word == 1 and form in DASHES))
+            if word in needed or sentence.multiwords or not is_speech_mark(form, word)
         ] or [1]
+        origins += [before + word for word in kept]
+        before += len(sentence)
         ids = {old: new for new, old in enumerate(kept, 1)}
         sentences.append(_keep_words(sentence, ids))
         mentions += [
@@ -95,8 +96,8 @@ def bare(document: Document, language: str) -> Document:
             if each.kind != "ellipsis"
         ]
     copy = replace(document, sentences=sentences, mentions=mentions, other_layers={}, repeats=[])
-    detect_markers(copy, language)
-    return copy
+    detect_markers(copy)
+    return copy, origins
 
 
 def _keep_words(sentence: Sentence, ids: dict[int, int]) -> Sentence:

@@ -1,0 +1,122 @@
+"""What is not left to the network: mentions that must share an entity, and those that cannot."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from transforms.features.cues import Arrays, Kind
+
+Pairs = Iterator[tuple[int, int]]
+
+_SURE = 0.5  # A mention that the detector doubts binds nothing.
+_SECOND_SINGULAR = 1
+
+
+class Rules(NamedTuple):
+    """By the rows of mentions, in the order of resolution."""
+
+    bonds: dict[int, int]  # an earlier mention of the same entity
+    rivals: dict[int, list[int]]  # mentions of other entities, earlier or later
+
+
+def rules_of(arrays: Arrays) -> Rules:
+    rules = Rules({}, {})
+    for find in BONDS:
+        for pair in find(arrays):
+            rules.bonds.setdefault(max(pair), min(pair))
+    for find in RIVALS:
+        for one, other in find(arrays):
+            rules.rivals.setdefault(one, []).append(other)
+            rules.rivals.setdefault(other, []).append(one)
+    return rules
+
+
+def _matches(arrays: Arrays, key: str, some: np.ndarray, others: np.ndarray) -> Pairs:
+    """Pairs each of some mentions with each of the others that has the same value of `key`."""
+    groups: dict[int, list[int]] = {}
+    values = arrays[key].tolist()
+    for row in np.flatnonzero(others & (arrays[key] > 0)).tolist():
+        groups.setdefault(values[row], []).append(row)
+    for row in np.flatnonzero(some).tolist():
+        yield from ((row, other) for other in groups.get(values[row], ()) if other != row)
+
+
+def _firsts(values: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """Marks the first mention of each value."""
+    marked = np.zeros(len(values), bool)
+    marked[np.unique(values * among, return_index=True)[1]] = True
+    return marked & among
+
+
+def _is_sure(arrays: Arrays) -> np.ndarray:
+    return arrays["certainty"] >= _SURE
+
+
+def _subjects(arrays: Arrays) -> np.ndarray:
+    is_written = arrays["subject"] & arrays["nominative"]
+    return (is_written | (arrays["kind"] == Kind.AGREEMENT)) & _is_sure(arrays)
+
+
+def _objects(arrays: Arrays) -> np.ndarray:
+    """An object with a verb between it and its own may be that verb's, whatever the tree says."""
+    return (arrays["accusative"] | arrays["oblique"]) & arrays["beside_its_verb"]
+
+
+def _one_participant(arrays: Arrays) -> Pairs:
+    """A speaker's `I`, her name, and between two speakers the other's `you`."""
+    says_you = (arrays["who"] == _SECOND_SINGULAR) & (arrays["speakers"] == 2)
+    among = (arrays["says_i"] | says_you | (arrays["full_name"] > 0)) & _is_sure(arrays)
+    return _matches(arrays, "participant", among, _firsts(arrays["participant"], among))
+
+
+def _one_name(arrays: Arrays) -> Pairs:
+    among = _is_sure(arrays) & arrays["is_proper"]
+    return _matches(arrays, "full_name", among, _firsts(arrays["full_name"], among))
+
+
+def _an_acronym(arrays: Arrays) -> Pairs:
+    spelt = _firsts(arrays["initials"], _is_sure(arrays) & (arrays["name_length"] > 1))
+    is_short = arrays["name_length"] == 1
+    letters = {"letters": np.where(is_short, arrays["acronym"], arrays["initials"])}
+    return _matches(letters, "letters", is_short & _is_sure(arrays), spelt)
+
+
+def _a_reflexive(arrays: Arrays) -> Pairs:
+    reflexives = arrays["reflexive"] & _objects(arrays) & arrays["accusative"]
+    return _matches(arrays, "above", reflexives, _subjects(arrays) & (arrays["length"] == 0))
+
+
+def _two_speakers(arrays: Arrays) -> Pairs:
+    """Each speaker differs from the one before; that keeps the work linear."""
+    first = np.flatnonzero(_firsts(arrays["participant"], arrays["says_i"])).tolist()
+    return ((row, other) for at, row in enumerate(first) for other in first[max(at - 50, 0) : at])
+
+
+def _owner_and_owned(arrays: Arrays) -> Pairs:
+    """`annem` is not its own "my", but `kendim` is."""
+    owned = np.isin(arrays["kind"], (Kind.NAME, Kind.NOMINAL, Kind.AGREEMENT))
+    return _matches(arrays, "word", owned, arrays["kind"] == Kind.POSSESSIVE)
+
+
+def _subject_and_object(arrays: Arrays) -> Pairs:
+    """A noun that looks like an object may be the subject (`notları`), unless another one is."""
+    subjects = _subjects(arrays)
+    has_subject = np.isin(arrays["above"], arrays["above"][subjects & (arrays["length"] > 0)])
+    objects = _objects(arrays) & ~arrays["reflexive"] & (arrays["is_pronoun"] | has_subject)
+    objects = (objects | arrays["is_dropped_object"]) & (arrays["speech_role"] == 3)
+    return _matches(arrays, "above", objects, subjects)
+
+
+def _one_inside_another(arrays: Arrays) -> Pairs:
+    first, last, is_overt = arrays["first"].tolist(), arrays["last"].tolist(), arrays["length"] > 0
+    is_plain = (~arrays["reflexive"]).tolist()
+    around: list[int] = []
+    for row in sorted(np.flatnonzero(is_overt).tolist(), key=lambda row: (first[row], -last[row])):
+        around = [outer for outer in around if last[outer] >= first[row]]
+        yield from ((row, outer) for outer in around if is_plain[row] and last[row] <= last[outer])
+        around.append(row)
+
+
+BONDS = (_one_participant, _one_name, _an_acronym, _a_reflexive)
+RIVALS = (_two_speakers, _owner_and_owned, _subject_and_object, _one_inside_another)
