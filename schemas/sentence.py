@@ -112,6 +112,12 @@ class Sentence:
         tree = (self.heads, self.deprels, self.deps)
         return list(map(Word._make, zip(ids, self.forms, *tags, *tree, self.misc, strict=True)))
 
+    def word(self, word: int) -> Word:
+        """Gives one word by its CoNLL id."""
+        tags = (self.lemmas, self.upos, self.xpos, self.feats)
+        columns = (self.forms, *tags, self.heads, self.deprels, self.deps, self.misc)
+        return Word._make((word, *(column[word - 1] for column in columns)))
+
     @property
     def node_ids(self) -> list[NodeId]:
         """The words and empty nodes, in order."""

@@ -74,11 +74,11 @@ def analyze_documents(
 
 
 def _analyze(documents: list[Document], analyzer: Analyzer, reanalyze: bool) -> None:
-    prose = [[s for s in each.sentences if s.forms and not _is_anchors(s)] for each in documents]
+    prose = [[s for s in each.sentences if s.forms and not _is_names(s)] for each in documents]
     for sentence, analysis in zip(chain.from_iterable(prose), analyzer.analyze(prose), strict=True):
         _fill(sentence, analysis, overwrite=reanalyze)
     for document in documents:
-        for sentence in filter(_is_anchors, document.sentences):
+        for sentence in filter(_is_names, document.sentences):
             _fill(sentence, _list_of_names(sentence), overwrite=False)
 
 
@@ -113,6 +113,11 @@ def _check_choice(analyzer: str, model: str | None, stanza_dir: str | None) -> N
 
 def _is_anchors(sentence: Sentence) -> bool:
     return bool(sentence.comments) and sentence.comment("anchors") is not None
+
+
+def _is_names(sentence: Sentence) -> bool:
+    """An anchor's description is a noun phrase, and is analysed as one."""
+    return _is_anchors(sentence) and sentence.comment("describes") is None
 
 
 def _has_morphology(document: Document) -> bool:

@@ -33,6 +33,7 @@ class Dialog:
     turns: list[Utterance]
     layers: dict[str | None, list[Label]] = field(default_factory=dict)
     default_layer: str | None = None
+    descriptions: dict[str, str] = field(default_factory=dict)  # by the anchor's name
 
 
 def check_span(text: str, span: Span, quoted: str | None, what: str) -> None:

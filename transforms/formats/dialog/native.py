@@ -23,6 +23,7 @@ from transforms.formats.source import Source
 from transforms.languages.turkish.tokenizer import Span
 
 DIALOG_KEYS = ["$schema", "id", "anchors", "turns", "mentions", "layers", "layer", "ranker", "meta"]
+ANCHOR_KEYS = ["name", "description"]
 TURN_KEYS = ["speaker", "text", "sentences"]
 MENTION_KEYS = [
     "id",
@@ -53,12 +54,14 @@ def read(source: Source) -> Iterator[Document | Reject]:
 def _document(record: Record, name: str, source: Source) -> Document:
     required(record, "turns", list, "the dialog")
     _count_unknown(record, DIALOG_KEYS, "a dialog", source)
-    anchors = [" ".join(each.split()) for each in items(record, "anchors", str, "the dialog")]
+    described = list(map(_anchor, optional(record, "anchors", list, "the dialog") or ()))
+    anchors = [name for name, _ in described]
     if not all(anchors) or len(set(anchors)) < len(anchors):
         raise FormatError(f"each anchor needs a name of its own: {excerpt(anchors)}")
     given = items(record, "turns", dict, "the dialog")
     turns = [_turn(turn, f"turn {index}", source) for index, turn in enumerate(given)]
     dialog = Dialog(anchors, turns, default_layer=optional(record, "layer", str, "the dialog"))
+    dialog.descriptions = {name: description for name, description in described if description}
     known = set(anchors)
     for layer, mentions in _layers(record).items():
         suffix = "" if layer is None else f" of layer {excerpt(layer)}"
@@ -71,6 +74,18 @@ def _document(record: Record, name: str, source: Source) -> Document:
     for key, value in (optional(record, "meta", dict, "the dialog") or {}).items():
         document.meta[key if "." in key else f"dialog.{key}"] = as_text(value)
     return document
+
+
+def _anchor(given: object) -> tuple[str, str]:
+    """Gives an anchor's name and its description, which may be empty."""
+    record = {"name": given} if isinstance(given, str) else given
+    if not isinstance(record, dict) or record.keys() - ANCHOR_KEYS:
+        raise FormatError(
+            f"an anchor is a name, or an object with `name` and `description`, not {excerpt(given)}"
+        )
+    name = required(record, "name", str, "an anchor")
+    description = optional(record, "description", str, f"the anchor {excerpt(name)}") or ""
+    return " ".join(name.split()), " ".join(description.split())
 
 
 def _count_unknown(record: Record, known: Sequence[str], where: str, source: Source) -> None:

@@ -1,11 +1,12 @@
 """Turns a dialog's labelled characters into sentences and mentions.
 
-The anchors are the words of an opening sentence, or of several if one cannot hold them.
-`Document.text` has them on its first line, and then a turn a line, behind `SPEAKER: `.
+The anchors open the document, as `anchors` lays them out, and then `Document.text` has a turn a
+line, behind `SPEAKER: `.
 A label that does not state its kind is told by its span:
 
 - white space, or no character at all, is a dropped object of the next word;
-- the end of a word (`koydu[m]`) is a zero on that word;
+- the end of a word (`koydu[m]`) is a zero on that word, and the end of a question particle
+  (`alır mı[sın]`) on the predicate before it;
 - anything else is an overt mention of the words that it touches, so `[üçgen]i` is the whole word.
 
 A stated zero on a whole word (a converb, an imperative) belongs to that word. Where a span of any
@@ -18,8 +19,9 @@ from itertools import pairwise
 
 from schemas.document import Document, Mention, Turn
 from schemas.errors import FormatError, excerpt
-from schemas.limits import MAX_ANCHOR_MENTIONS, MAX_DOCUMENT_WORDS, MAX_SENTENCE_WORDS
+from schemas.limits import MAX_ANCHOR_MENTIONS, MAX_DOCUMENT_WORDS
 from schemas.sentence import Sentence
+from transforms.formats.dialog.anchors import DESCRIBES, anchor_lines
 from transforms.formats.dialog.labels import Dialog, Label
 from transforms.formats.dialog.links import link_entities
 from transforms.formats.layers import choose_layer
@@ -32,6 +34,10 @@ _ENDINGS = {
     "poss": {"P1sg": "I?m", "P2sg": "I?n", "P3sg": "sI", "P1pl": "I?mIz", "P2pl": "I?nIz"},
 }
 _HAS_LETTER = re.compile(r"\w").search
+# The question particle with an ending: `misin`, `mıyım`, `muydunuz`.
+is_inflected_particle = re.compile(
+    r"m[ıiuü](?:y[dm]?[ıiuü]\w*|s[ıiuü]n(?:[ıiuü]z)?)", re.IGNORECASE
+).fullmatch
 
 
 def sentence_at(text: str, tokens: list[Span]) -> Sentence:
@@ -83,7 +89,8 @@ class _Layout:
 
     def __init__(self, dialog: Dialog, document: Document) -> None:
         self.document = document
-        self.anchors = {anchor: token for token, anchor in enumerate(dialog.anchors)}
+        self.anchors: dict[str, range] = {}  # in `tokens`
+        self.opening: list[str | None] = []  # what each sentence of anchors describes
         self.tokens: list[Span] = []
         self.turn_ends: list[int] = []  # in `tokens`
         self.sentence_starts: list[int] = []
@@ -94,12 +101,16 @@ class _Layout:
 
     def _lay_out(self, dialog: Dialog) -> None:
         lines, at = [], 0
-        if dialog.anchors:
-            lines.append(" ".join(dialog.anchors))
-            self.sentence_starts += range(0, len(dialog.anchors), MAX_SENTENCE_WORDS)
-            for anchor in dialog.anchors:
-                self.tokens.append((at, at + len(anchor)))
-                at += len(anchor) + 1
+        for line in anchor_lines(dialog.anchors, dialog.descriptions):
+            first = len(self.tokens)
+            self.sentence_starts.append(first)
+            self.opening.append(line.describes)
+            self.tokens += ((start + at, end + at) for start, end in line.tokens)
+            for name, words in line.words.items():
+                self.anchors[name] = range(first + words.start, first + words.stop)
+            lines.append(line.text)
+            at += len(line.text) + 1
+        unspoken = len(self.tokens)
         for turn in dialog.turns:
             lines.append(f"{turn.speaker}: {turn.text}" if turn.speaker else turn.text)
             end = at + len(lines[-1])
@@ -109,7 +120,7 @@ class _Layout:
                 self.sentence_starts.append(len(self.tokens))
                 self.tokens += ((start + shift, end + shift) for start, end in tokens)
             self.turn_ends.append(len(self.tokens))
-        if len(self.tokens) == len(dialog.anchors):
+        if len(self.tokens) == unspoken:
             raise FormatError("the dialog has no turn with a word in it")
         self.text = self.document.text = "\n".join(lines)
         self.starts = [start for start, _ in self.tokens]
@@ -143,8 +154,10 @@ class _Layout:
         for first, after in pairwise([*self.sentence_starts, len(self.tokens)]):
             sentence = sentence_at(self.text, self.tokens[first:after])
             speaker = self.document.turns[bisect_right(self.turn_ends, first)].speaker
-            if first < len(self.anchors):
+            if len(self.document.sentences) < len(self.opening):
                 sentence.set_comment("anchors", "yes")
+                if described := self.opening[len(self.document.sentences)]:
+                    sentence.set_comment(DESCRIBES, described)
             elif speaker:
                 sentence.set_comment("speaker", speaker)
             self.document.sentences.append(sentence)
@@ -153,13 +166,15 @@ class _Layout:
         """Gives a label's mention its kind, sentence, span, and words or owner."""
         mention = label.mention
         if label.anchor is not None:
-            token = self.anchors[label.anchor]
-            mention.sentence, before = divmod(token, MAX_SENTENCE_WORDS)
-            mention.kind, mention.words, mention.span = "anchor", (before + 1,), self.tokens[token]
+            tokens = self.anchors[label.anchor]
+            mention.sentence = bisect_right(self.sentence_starts, tokens[0]) - 1
+            shift = self.sentence_starts[mention.sentence] - 1
+            mention.kind, mention.words = "anchor", tuple(token - shift for token in tokens)
+            mention.span = (self.starts[tokens[0]], self.ends[tokens[-1]])
         else:
             span = self._span_in_text(label)
             self._place_in_turn(label, span)
-            mention.span = None if mention.predicted else span
+            mention.span = None if mention.predicted and not mention.role else span
         self.budget -= len(mention.words)
         if self.budget < 0:
             raise FormatError(f"the mentions cover more than {2 * MAX_DOCUMENT_WORDS:,} words")
@@ -182,6 +197,12 @@ class _Layout:
                 raise FormatError(f"{_named(label)} has the tag {mention.tag}, but is no zero")
             mention.words = tuple(range(touched.start - shift, touched.stop - shift))
             return
+        if (
+            is_suffix
+            and token - shift > 1
+            and is_inflected_particle(self.text, *self.tokens[token])
+        ):
+            token -= 1
         mention.owner = token - shift if label.has_owner else None
         if mention.tag:
             return

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from schemas.document import Document, Mention, Turn
 from schemas.sentence import Sentence
+from transforms.formats.dialog.anchors import DESCRIBES, names_in
 from transforms.formats.json.records import Record
 from transforms.formats.losses import count_losses
 from transforms.languages.turkish.tokenizer import Span, tokenize
@@ -36,7 +37,16 @@ _KEEPS = (
     "labelled character spans",
     "prediction marks",
 )
-_IMPLIED_COMMENTS = ("newdoc", "global.Entity", "sent_id", "text ", "speaker", "anchors", "ranker")
+_IMPLIED_COMMENTS = (
+    "newdoc",
+    "global.Entity",
+    "sent_id",
+    "text ",
+    "speaker",
+    "anchors",
+    DESCRIBES,
+    "ranker",
+)
 # JSON allows these inside a string, but tools that split at every line break would cut there.
 _LINE_BREAKS = {ord(each): f"\\u{ord(each):04x}" for each in "\x85\u2028\u2029"}
 
@@ -55,7 +65,8 @@ def write(document: Document, losses: Counter[str]) -> str:
         losses["parts of a long document, each a dialog of its own"] += 1
     anchors = _anchors(document)
     layout = _given_layout(document, anchors) or _made_layout(document, anchors)
-    record: Record = {"id": document.id, "anchors": list(chain(*anchors)), "turns": _turns(layout)}
+    listed = [each for sentence in document.sentences[: len(anchors)] for each in _listed(sentence)]
+    record: Record = {"id": document.id, "anchors": listed, "turns": _turns(layout)}
     starts = [turn.start for turn in layout.turns]
     main = "main" if document.layer is None else document.layer
     layers = {
@@ -82,8 +93,13 @@ def _meta_key(key: str) -> str:
 def _anchors(document: Document) -> list[list[str]]:
     """Gives the names in each of the opening sentences that hold anchors."""
     opening = takewhile(lambda each: each.comment("anchors") is not None, document.sentences[:-1])
-    rows = [sentence.forms for sentence in opening]
+    rows = list(map(names_in, opening))
     return rows if len(set(chain(*rows))) == sum(map(len, rows)) else []
+
+
+def _listed(anchors: Sentence) -> list[str] | list[Record]:
+    name = anchors.comment(DESCRIBES)
+    return [{"name": name, "description": anchors.text}] if name else anchors.forms
 
 
 def _given_layout(document: Document, anchors: list[list[str]]) -> _Layout | None:
@@ -165,7 +181,9 @@ def _mention(
         span = (offsets[words[0] - 1][0], offsets[words[-1] - 1][1])
         index = bisect_right(starts, span[0]) - 1
         turn = layout.turns[index]
-        if mention.span and mention.span[0] <= span[1] and mention.span[1] <= turn.end:
+        # A zero's suffix may be on the question particle behind its owner.
+        reach = offsets[min(words[-1] + mention.is_zero, len(offsets)) - 1][1]
+        if mention.span and mention.span[0] <= reach and mention.span[1] <= turn.end:
             span = mention.span
         # The space behind a speaker's name is no part of the turn: it becomes an empty span.
         start, end = (max(edge, turn.start) for edge in span)
@@ -174,9 +192,8 @@ def _mention(
         record["tag"] = mention.tag if mention.is_zero else None
         record["owner_unknown"] = mention.is_zero and not mention.owner
     else:
-        record["anchor"] = anchors[mention.sentence][
-            (mention.words or (mention.owner or 1,))[-1] - 1
-        ]
+        names = anchors[mention.sentence]  # A description has one name for all its words.
+        record["anchor"] = names[min((mention.words or (mention.owner or 1,))[-1], len(names)) - 1]
     if (mention.kind == "anchor") != ("anchor" in record):
         losses["anchor marks"] += 1
     if mention.role not in (None, *ROLES) or mention.clause not in (None, *CLAUSES):

@@ -66,6 +66,17 @@ def test_corefud_gets_no_two_mentions_of_the_same_words():
     assert losses["words of a mention that another has too, now a zero"] == 1
 
 
+def test_a_description_is_the_words_of_its_anchor_and_comes_back_from_corefud():
+    anchors = ["Ayşe", {"name": "p1", "description": "Ali'nin büyük, sarı karesi."}, "x", "y"]
+    document, _ = read_one("dialog", small(at(0, 0, 4, antecedents=["p1"]), anchors=anchors))
+    assert shown_chains(document)["p1"] == ["Ali'nin büyük , sarı karesi", "Kareyi"]
+    assert written_and_read(document) == document
+    back, _ = read_one("corefud", corefud.write(document, Counter()))
+    losses = Counter()
+    assert json.loads(writer.write(back, losses))["anchors"] == anchors
+    assert not losses["comments"] + losses["anchor marks"]
+
+
 def test_turns_alone_are_a_dialog():
     document, _ = read_one("dialog", {"turns": TURNS})
     assert [(each.speaker, each.text) for each in document.sentences] == [
@@ -98,7 +109,8 @@ def dialogs(draw):
     pieces = st.sampled_from(["Al", "koydum", "İzmit’te", " ", "  ", ". ", "\n", "👍", "S\u0327u"])
     texts = st.lists(pieces, max_size=8).map(lambda each: "".join(each) + " gel")
     turns = st.fixed_dictionaries({"speaker": st.sampled_from(["p", "Can B", ""]), "text": texts})
-    record = {"anchors": ["kare", "mavi üçgen"], "turns": draw(st.lists(turns, min_size=1))}
+    anchors = [{"name": "kare", "description": draw(texts | st.just(""))}, "mavi üçgen"]
+    record = {"anchors": anchors, "turns": draw(st.lists(turns, min_size=1))}
     names = st.sampled_from(["0", "1", "2", "3", "kare", "gone"])
     record["layers"] = {"a": [], "b": []}
     for mentions in record["layers"].values():
@@ -146,6 +158,9 @@ def test_a_dangling_link_is_dropped_and_counted():
         (small(at(0, 0, 4, id=1), at(1, 0, 5, id=1)), ["have the id '1'"]),
         (small(at(0, 10, 10)), ["no word follows"]),
         (small({"anchor": "daire"}), ["'daire'", "not in `anchors`"]),
+        (small(anchors=[{"name": "a", "tanım": "kare"}]), ["`name` and `description`", "tanım"]),
+        (small(anchors=[{"name": "a", "description": "?"}]), ["'a'", "no word"]),
+        (small(anchors=[{"name": "a", "description": "kare " * 200}]), ["'a'", "limit of 120"]),
         (small(at(0, 0, 4), layers={"a": []}), ["not both"]),
         ({"turns": [{"text": "al gel", "sentences": [[[0, 2]]]}]}, ["leave out ' gel'"]),
         (
