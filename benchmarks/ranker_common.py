@@ -3,12 +3,19 @@
 import argparse
 import copy
 import os
+import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 import prodrop
+from corpus.join import LABELS, read_joined
 from schemas.document import Document
+from transforms.analysis.analyzers import analyze_documents
 from transforms.analysis.markers import detect_markers
+from transforms.ranker.loading import load_ranker
 from transforms.ranker.ranker import Ranker
 from transforms.ranker.resolve import resolve_documents
 from transforms.ranker.training.variants import given_in
@@ -26,6 +33,40 @@ def new_parser(description: str | None) -> argparse.ArgumentParser:
 
 def read_analysed(path: Path) -> list[Document]:
     return prodrop.read(path, analyzer="builtin")
+
+
+def real_text(corpora: Path, split: str, pattern: str = "*") -> list[Document]:
+    """Gives a split of our labels on published text, analysed."""
+    paths = sorted((LABELS / split).glob(f"{pattern}.tsv"))
+    documents = [each for path in paths for each in read_joined(path, corpora / "turkish-text")]
+    analyze_documents(documents, Counter())
+    for document in documents:
+        detect_markers(document)
+    return documents
+
+
+def gold_on(corpora: Path, name: str) -> list[Document]:
+    return (
+        read_analysed(corpora / "itcc/gold.conllu") if name == "itcc" else real_text(corpora, name)
+    )
+
+
+def genre_of(document: Document) -> str:
+    return re.split("[^a-z]", document.id)[0]
+
+
+def load_once_embedding(name: str | None) -> Ranker:
+    """Loads a ranker whose encoder reads each text once, however many modes resolve it."""
+    ranker, seen = load_ranker(name), {}
+    embed = ranker.embedder.embed
+
+    def remembered(document: Document) -> np.ndarray:
+        key = tuple(form for sentence in document.sentences for form in sentence.forms)
+        if key not in seen:
+            seen[key] = embed(document)
+        return seen[key]
+
+    return replace(ranker, embedder=ranker.embedder._replace(embed=remembered))
 
 
 def resolved(

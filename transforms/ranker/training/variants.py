@@ -35,10 +35,10 @@ def untagged(document: Document) -> Document:
     return copy
 
 
-def passages(document: Document) -> Iterator[Document]:
+def passages(document: Document, size: int = _PASSAGE_WORDS) -> Iterator[Document]:
     """Cuts a long document into even passages, so that a training step has a bounded size."""
     total = document.word_count
-    count = -(-total // _PASSAGE_WORDS)
+    count = -(-total // size)
     before = [0, *accumulate(map(len, document.sentences))][:-1]
     homes = [words * count // total for words in before]
     for home in sorted(set(homes)):
