@@ -11,7 +11,7 @@ from pathlib import Path
 
 import prodrop
 from schemas.document import Document
-from transforms.formats.text.crac_sentences import with_sentences_of
+from transforms.formats.sentence_bounds import with_sentences_of
 from transforms.scoring.scores import score_documents
 
 SOURCES = (

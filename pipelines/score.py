@@ -14,7 +14,7 @@ from transforms import storage
 from transforms.reading.inputs import ReadOptions
 from transforms.scoring.batches import score_in_batches
 from transforms.scoring.counts import METRICS, Counts
-from transforms.scoring.files import load_side
+from transforms.scoring.files import load_side, options_of_sides
 from transforms.scoring.printing import extra_lines, f1_of, official_lines
 from transforms.scoring.rules import MATCHES, ZERO_MATCHES, Request, make_request
 from transforms.scoring.scores import RESAMPLES, Scores, score_request
@@ -95,9 +95,9 @@ def _in_batches(arguments: argparse.Namespace, request: Request) -> Scores | Non
 
 def _read_whole(arguments: argparse.Namespace, request: Request) -> tuple[Scores, Scores | None]:
     """The scores of the response, with every warning, and of the one to compare it with."""
-    options = cli.read_options(arguments)
+    of_key, options = options_of_sides(cli.read_options(arguments))
     notes: list[str] = []
-    key = load_side(arguments.key, options, notes)
+    key = load_side(arguments.key, of_key, notes)
     scores = score_request(key, load_side(arguments.response, options, notes), request)
     other = None
     if arguments.compare:

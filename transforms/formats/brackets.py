@@ -43,12 +43,15 @@ class OpenBrackets(Generic[T]):
                 return self._open.pop(index)[1]
         raise FormatError(f"unbalanced brackets: {excerpt(label)} closes but never opened", line)
 
-    def finish(self) -> None:
-        """Marks the end of a sentence."""
+    def is_open(self, label: str) -> bool:
+        return any(each == label for each, _, _ in self._open)
+
+    def finish(self, unit: str = "sentence") -> None:
+        """Marks the end of what no mention may leave."""
         if self._open:
             label, _, line = self._open[0]
             raise FormatError(
-                f"unbalanced brackets: {excerpt(label)} opens but does not close in its sentence",
+                f"unbalanced brackets: {excerpt(label)} opens but does not close in its {unit}",
                 line,
             )
 

@@ -13,7 +13,7 @@ from schemas.sentence import Sentence
 _TOKENS = re.compile(r"\w++(?:['’.,:/]\w++){0,8}+|\.++|-++|\S").finditer
 
 
-def _check_size(document: Document) -> None:
+def check_size(document: Document) -> None:
     """Refuses too many words, and does so in raw text before any is built."""
     text = "" if document.sentences else document.text or ""
     is_long = len(text) > MAX_DOCUMENT_WORDS and any(
@@ -25,7 +25,7 @@ def _check_size(document: Document) -> None:
 
 def check_document(document: Document, repairs: Counter[str]) -> None:
     """Refuses what is out of range, sorts the mentions and sets aside those given twice."""
-    _check_size(document)
+    check_size(document)
     for sentence in document.sentences:
         _check_sentence(sentence)
     lengths = [len(sentence.forms) for sentence in document.sentences]

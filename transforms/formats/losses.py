@@ -6,6 +6,10 @@ from collections.abc import Callable, Collection
 from schemas.document import Document, Mention
 from schemas.sentence import Sentence
 
+# Keys of `Document.meta` that say how the source was written, and nothing of its content.
+HEADING = "conll.heading"
+GUESSED_SENTENCES = "jsonl.sentences_by_rule"
+
 _OWN_COMMENTS = ("newdoc", "global.Entity", "sent_id", "text ", "text=", "speaker")
 _COREFERENCE_ITEMS = ("Entity=", "Bridge=", "SplitAnte=")
 
@@ -58,7 +62,7 @@ KINDS: dict[str, Callable[[Document], int]] = {
     ),
     "character offsets": _per_sentence(lambda s: len(s.offsets)),
     "turn bounds": lambda document: len(document.turns),
-    "document metadata": lambda document: len(document.meta),
+    "document metadata": lambda document: len(document.meta.keys() - {HEADING, GUESSED_SENTENCES}),
     "mentions of other layers": lambda document: sum(map(len, document.other_layers.values())),
     "empty nodes that are no zero mention": _unmentioned_nodes,
     "ellipsis mentions": _per_mention(lambda m: m.kind == "ellipsis"),

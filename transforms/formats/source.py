@@ -17,6 +17,7 @@ class Source:
     name: str = "text"  # the path below the input folder, without its extension
     encoding: str | None = None  # None is the format's own default
     layer: str | None = None
+    is_response: bool = False  # it is to be scored, so a model's clusters go before the gold ones
     first_line: int = 1
     first_number: int = 0  # documents of the file that come before `data`
     part: int = 0  # above 0, `data` starts inside a document

@@ -25,6 +25,7 @@ class ReadOptions:
     encoding: str | None = None
     treebank: str | None = None
     layer: str | None = None
+    is_response: bool = False  # see `Source`
 
 
 @dataclass(frozen=True)

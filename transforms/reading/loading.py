@@ -40,6 +40,7 @@ def load_piece(
     )
     source = replace(
         first,
+        is_response=options.is_response,
         first_line=piece.first_line,
         first_number=piece.first_number,
         part=piece.part,

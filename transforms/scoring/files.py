@@ -4,8 +4,10 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from schemas.document import Document
+from transforms.formats.json.shapes import PREDICTIONS
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load_documents
 from transforms.scoring.scores import Scores, score_documents
@@ -13,6 +15,12 @@ from transforms.scoring.scores import Scores, score_documents
 Input = str | os.PathLike[str] | Document | Iterable[Document]
 
 _SCORED_AS_GIVEN = "repaired/the same mention twice"
+
+
+def options_of_sides(options: ReadOptions) -> tuple[ReadOptions, ReadOptions]:
+    """A trainer's file has both sides: the key is never its predictions, and the response is."""
+    key = replace(options, layer=None) if options.layer in PREDICTIONS else options
+    return key, replace(options, is_response=True)
 
 
 def load_side(side: Input, options: ReadOptions, notes: list[str]) -> list[Document]:
@@ -45,10 +53,10 @@ def score(
 ) -> Scores:
     """Scores a response against a key, each a file, a folder or documents, in any notation."""
     notes: list[str] = []
-    options = ReadOptions(encoding=encoding)
+    of_key, of_response = options_of_sides(ReadOptions(encoding=encoding))
     scores = score_documents(
-        load_side(key, options, notes),
-        load_side(response, options, notes),
+        load_side(key, of_key, notes),
+        load_side(response, of_response, notes),
         metrics=metrics,
         match=match,
         keep_singletons=keep_singletons,

@@ -7,7 +7,12 @@ from itertools import accumulate
 
 from schemas.document import Document
 from schemas.errors import ProdropError, excerpt
-from transforms.formats.text.crac_sentences import joined_words, with_sentences_of
+from transforms.formats.joining import join_alike
+from transforms.formats.sentence_bounds import (
+    has_guessed_sentences,
+    joined_words,
+    with_sentences_of,
+)
 
 Pair = tuple[Document, Document]
 
@@ -76,10 +81,10 @@ def _check_scorable(side: str, documents: Sequence[Document]) -> None:
 
 
 def _cut_alike(key: Document, response: Document) -> Pair:
-    """`crac` has no sentences, so a side in it takes those of the other."""
-    if "crac" not in (key.format, response.format):
-        return key, response
-    loose, model = (response, key) if response.format == "crac" else (key, response)
+    """A side whose format has no sentences takes those of the other."""
+    if not (has_guessed_sentences(key) or has_guessed_sentences(response)):
+        return join_alike(key, response)
+    loose, model = (response, key) if has_guessed_sentences(response) else (key, response)
     if key.word_count != response.word_count:
         gold, found = ([w for s in each.sentences for w in s.forms] for each in (key, response))
         word = _first_difference(gold, found)

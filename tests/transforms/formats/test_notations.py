@@ -20,7 +20,7 @@ from schemas.document import Document, Mention
 from schemas.errors import Reject
 from schemas.sentence import Sentence
 from transforms.formats.registry import detect_format
-from transforms.formats.text.crac_sentences import with_sentences_of
+from transforms.formats.sentence_bounds import with_sentences_of
 from transforms.reading import pieces
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load

@@ -1,4 +1,4 @@
 """CoNLL-2012 and OntoNotes, with the frames and zero tokens that other families borrow.
 
-Imports no other family.
+Of the families, may import conllu.
 """

@@ -2,7 +2,8 @@
 
 `#begin document (NAME); part 002` gives the id `NAME_part002`, and part 0 plain `NAME`, so that the
 parts of one text stay apart in any format. In a coreference cell `(3` opens a mention, `3)` closes
-it, `(3)` is one word and `(3{P1sg})` a marker. `|`, spaces or nothing stand between them.
+it, `(3)` is one word and `(3{P1sg})` a marker. `|`, spaces or nothing stand between them. A bare
+`3` inside a mention of entity 3 says nothing new.
 """
 
 import re
@@ -15,6 +16,7 @@ from urllib.parse import unquote
 from schemas.document import ZERO_TAGS, Document
 from schemas.errors import FormatError, excerpt
 from transforms.formats.brackets import OpenBrackets
+from transforms.formats.losses import HEADING
 from transforms.formats.source import Source
 
 END = "#end document\n"
@@ -32,7 +34,7 @@ _TITLE_LINES = 3
 
 
 class Bracketed(NamedTuple):
-    """A mention as rows of its sentence, counted from 0. A marker has a tag."""
+    """A mention as rows, counted from 0. A marker has a tag."""
 
     entity: str
     first: int
@@ -66,6 +68,22 @@ def document_id(begin_line: str) -> str:
     return with_part(name, int(part[1]) if part else 0)
 
 
+def set_heading(document: Document, begin_line: str) -> None:
+    """Names a document by its heading, which is kept if we would spell it otherwise.
+
+    `scorer.pl` pairs documents by the exact heading.
+    """
+    if name := document_id(begin_line):
+        document.id = document.id + name if name.startswith("_part") else name
+        heading = begin_line[begin_line.lower().index("document") + len("document") :].strip()
+        if document.id == name and heading != _heading(*name_and_part(document)):
+            document.meta[HEADING] = heading
+
+
+def _heading(name: str, part: int) -> str:
+    return f"({name}); part {part:03}"
+
+
 def with_part(name: str, part: int) -> str:
     return f"{name}_part{part:03}" if part else name
 
@@ -81,8 +99,15 @@ def name_and_part(document: Document) -> tuple[str, int]:
 
 def framed(document: Document, body: str, name_part: tuple[str, int] | None = None) -> str:
     """Puts `#begin document` and `#end document` around a document's rows."""
-    name, part = name_part or name_and_part(document)
-    begin = "" if document.part else f"#begin document ({name}); part {part:03}\n"
+    heading = document.meta.get(HEADING, "")
+    if (
+        name_part
+        or not heading.isprintable()
+        or document_id(f"#begin document {heading}") != document.id
+    ):
+        heading = ""
+    heading = heading or _heading(*(name_part or name_and_part(document)))
+    begin = "" if document.part else f"#begin document {heading}\n"
     return begin + body + ("" if document.continues else END)
 
 
@@ -125,7 +150,7 @@ def check_end(lines: list[str], first_line: int, *, is_required: bool) -> list[s
 def _chunks(cell: str) -> tuple[tuple[str, str, str | None, str], ...]:
     chunks = []
     for opens, entity, tag, closes, stray in _CHUNKS(cell):
-        if stray or (entity and not (opens or closes)):
+        if stray:
             raise FormatError(f"expected brackets such as (3)|8) last, found {excerpt(cell)}")
         if tag and not (opens and closes):
             raise FormatError(f"unbalanced brackets around the marker in {excerpt(cell)}")
@@ -136,8 +161,10 @@ def _chunks(cell: str) -> tuple[tuple[str, str, str | None, str], ...]:
     return tuple(chunks)
 
 
-def read_cells(cells: Sequence[str], lines: Sequence[int]) -> list[Bracketed]:
-    """Reads one sentence's coreference column, in the order in which the mentions open."""
+def read_cells(
+    cells: Sequence[str], lines: Sequence[int], unit: str = "sentence"
+) -> list[Bracketed]:
+    """Reads the coreference column of a `unit`, in the order in which the mentions open."""
     found: list[Bracketed] = []
     brackets: OpenBrackets[int] = OpenBrackets()
     for row, cell in enumerate(cells):
@@ -148,6 +175,11 @@ def read_cells(cells: Sequence[str], lines: Sequence[int]) -> list[Bracketed]:
         except FormatError as error:
             raise FormatError(error.reason, lines[row]) from None
         for opens, entity, tag, closes in chunks:
+            if not (opens or closes):
+                if not (brackets.is_open(entity) or f"({entity}" in cell or f"{entity})" in cell):
+                    reason = f"expected brackets such as (3)|8) last, found {excerpt(cell)}"
+                    raise FormatError(reason, lines[row])
+                continue
             if not opens:
                 index = brackets.close(entity, lines[row])
                 found[index] = Bracketed(entity, found[index].first, row)
@@ -155,5 +187,5 @@ def read_cells(cells: Sequence[str], lines: Sequence[int]) -> list[Bracketed]:
             if not closes:
                 brackets.open(entity, len(found), lines[row])
             found.append(Bracketed(entity, row, row, tag))
-    brackets.finish()
+    brackets.finish(unit)
     return found

@@ -2,8 +2,7 @@
 
 Between `#begin document (NAME); part 000` and `#end document` the columns are document, part, word
 number from 0, word, POS, parse bit, lemma, frameset, sense, speaker, named entity, any number of
-arguments, and coreference. Tabs or spaces part them. Narrower files have coreference last and the
-word in column 4 (five columns and up) or just before the coreference.
+arguments, and coreference. Tabs or spaces part them. `layouts` has the other columns that are read.
 
 A token with POS `-NONE-` is no word: `*pro*` and `*` are zeros, and other traces are kept as empty
 nodes. Our zeros have their tag as frameset and `owner=NUMBER` as sense, with `,given` where the

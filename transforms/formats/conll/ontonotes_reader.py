@@ -1,11 +1,12 @@
-"""Reads CoNLL-2012's rows. `ontonotes` gives the rules."""
+"""Reads the rows between `#begin document` frames. `ontonotes` and `layouts` give the rules."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
-from schemas.document import ZERO_TAGS, Document
+from schemas.document import ZERO_TAGS, Document, Mention
 from schemas.errors import FormatError, Reject, excerpt
 from schemas.limits import MAX_SENTENCE_WORDS
 from schemas.sentence import Sentence
@@ -13,21 +14,26 @@ from transforms.formats.conll import ontonotes_sgml
 from transforms.formats.conll.frames import (
     BEGINS,
     EMPTY_CELLS,
+    Bracketed,
     check_end,
     cut_lines,
-    document_id,
     escape,
     read_cells,
+    set_heading,
     unescape,
 )
-from transforms.formats.conll.zero_tokens import (
-    NO_POS,
-    PRO,
+from transforms.formats.conll.layouts import CONLL_2012, Layout, layout_of
+from transforms.formats.conll.token_sentences import (
     Trace,
-    add_sentence,
+    add_sentences,
     bare_traces,
+    sentence_runs,
     set_speakers,
 )
+from transforms.formats.conll.trees import tree_sentence
+from transforms.formats.conll.zero_tokens import NO_POS, PRO
+from transforms.formats.conllu.entities import set_nodes
+from transforms.formats.joining import join_sentences
 from transforms.formats.source import Source
 
 _BEGIN = re.compile(rb"^(?:\xef\xbb\xbf)?# ?begin document\b", re.IGNORECASE | re.MULTILINE)
@@ -51,8 +57,8 @@ def read(source: Source) -> Iterator[Document | Reject]:
         return
     data = text.encode()
     for lines, line in cut_lines(source, (m.start() for m in _BEGIN.finditer(data)), data):
-        name = document_id(lines[0])
-        document = Document(source.stem + name if name[:5] in ("", "_part") else name, line=line)
+        document = Document(source.stem, line=line)
+        set_heading(document, lines[0])
         try:
             if not BEGINS(lines[0]):
                 raise FormatError(f"expected #begin document, found {excerpt(lines[0])}", line)
@@ -128,27 +134,73 @@ def _fill(document: Document, blocks: list[list[_Row]], source: Source) -> None:
         least += least + 1 in widths
     if least < 2:
         raise FormatError("expected columns parted by tabs or spaces, found one", blocks[0][0][1])
-    # The word's column follows the width: [document, [part,]] number, word, …
-    word = 3 if least > 4 else least - 2
-    if word:
-        blocks = _by_number(blocks, word - 1, source)
+    usual = Counter(len(cells) for block in blocks for cells, _, _ in block).most_common(1)[0][0]
+    sample = [[cells for cells, _, _ in block] for block in blocks]
+    layout = layout_of(sample, max(usual, least), blocks[0][0][1])
+    number = layout.column("number") or layout.column("id")
+    if number is not None and not layout.has_tree:
+        blocks = _by_number(blocks, number, source)
     for block in blocks:
-        _squared(block, least)
+        _squared(block, max(least, len(layout.names) + 1))
+    add = _add_trees if layout.has_tree else _add_tokens
+    add(document, blocks, layout, source)
+    if not document.sentences:
+        raise FormatError("the document has no words", document.line)
+
+
+def _spans(rows: list[_Row]) -> list[Bracketed]:
+    lines = [line for _, line, _ in rows]
+    spans = read_cells([cells[-1] for cells, _, _ in rows], lines, "document")
+    if braced := next((span for span in spans if span.tag), None):
+        raise FormatError("braces belong to the itcc format", lines[braced.first])
+    return spans
+
+
+def _add_tokens(
+    document: Document, blocks: list[list[_Row]], layout: Layout, source: Source
+) -> None:
+    sentences, traces, start = [], {}, 0
+    word = layout.column("word")
+    for block in blocks:
         rows, lines = [row[0] for row in block], [row[1] for row in block]
-        forms = [cells[word] for cells in rows]
+        forms = ["_" if word is None else cells[word] for cells in rows]
         if "" in forms:
             raise FormatError("the word's column is empty", lines[forms.index("")])
         if not word and document.id.startswith(forms[0]) and len(set(forms)) == 1:
             forms = ["_"] * len(forms)  # The scorer's cases have only the document's name here.
         sentence = Sentence.from_forms(forms)
         sentence.lines = lines
-        spans = read_cells([cells[-1] for cells in rows], lines)
-        if braced := next((span for span in spans if span.tag), None):
-            raise FormatError("braces belong to the itcc format", lines[braced.first])
-        traces = _columns(sentence, rows) if least > 5 else bare_traces(forms)
-        add_sentence(document, sentence, traces, spans, source)
-    if not document.sentences:
-        raise FormatError("the document has no words", document.line)
+        has_tags = layout is CONLL_2012 and len(rows[0]) > len(layout.names) + 1
+        for token, trace in (_columns(sentence, rows) if has_tags else bare_traces(forms)).items():
+            owner = None if trace.owner is None else start + trace.owner
+            traces[start + token] = trace._replace(owner=owner)
+        sentences.append(sentence)
+        start += len(sentence)
+    add_sentences(document, sentences, traces, _spans(list(chain(*blocks))), source)
+
+
+def _add_trees(
+    document: Document, blocks: list[list[_Row]], layout: Layout, source: Source
+) -> None:
+    sentences = [
+        tree_sentence([row[0] for row in block], [row[1] for row in block], layout, source.losses)
+        for block in blocks
+    ]
+    node_rows = []
+    for row in chain(*blocks):
+        cells, line, _ = row
+        if "-" not in cells[0]:
+            node_rows.append(row)
+        elif cells[-1] not in EMPTY_CELLS:
+            raise FormatError("brackets belong on the words of a multiword token", line)
+    lengths = [len(each) + len(each.empty_nodes) for each in sentences]
+    for index, (run, spans) in enumerate(sentence_runs(lengths, _spans(node_rows), source)):
+        sentence = join_sentences(sentences[run.start : run.stop])
+        nodes = sentence.node_ids
+        for span in spans:
+            document.mentions.append(mention := Mention(span.entity, index))
+            set_nodes(mention, nodes[span.first : span.last + 1], sentence)
+        document.sentences.append(sentence)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -6,7 +6,6 @@ zero, and so is `*` in Arabic or as a whole mention. Other traces (`*T*-1`, `*PR
 nodes. The files are not XML, since `&` and `<` may stand bare, so they are cut by pattern.
 """
 
-import html
 import re
 from collections.abc import Iterator
 
@@ -15,7 +14,8 @@ from schemas.errors import FormatError, Reject, excerpt
 from schemas.limits import MAX_NESTING
 from schemas.sentence import Sentence
 from transforms.formats.conll.frames import Bracketed, cut_lines, with_part
-from transforms.formats.conll.zero_tokens import PRO, Trace, add_sentence
+from transforms.formats.conll.token_sentences import Trace, add_sentence
+from transforms.formats.conll.zero_tokens import PRO
 from transforms.formats.source import Source
 
 DOC = re.compile(rb"<DOC\b[^<>\n]*+>", re.IGNORECASE)
@@ -28,7 +28,9 @@ _DOCS = re.compile(DOC.pattern.decode(), re.IGNORECASE).findall
 _TAGS = re.compile(r"<(/?)(DOC|TEXT|COREF)\b([^<>]*+)>", re.IGNORECASE)
 _CUT_TAG = re.compile(r"</?COREF\b", re.IGNORECASE).search
 _ATTRIBUTES = re.compile(r"""\b(\w++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""").findall
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos);")
+_ESCAPES = {"-AMP-": "&", "-LAB-": "<", "-RAB-": ">"}
+_ESCAPES |= {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
+_ESCAPED = re.compile("|".join(_ESCAPES))
 _TRACE = re.compile(r"(\*(?:[A-Za-z?]{1,4}\*)?)(?:-\d{1,4})*").fullmatch
 _IS_ARABIC = re.compile("[\u0621-\u064a]").search
 
@@ -87,7 +89,7 @@ def _parse(row: str, line: int, source: Source) -> tuple[list[str], list[Bracket
     for at in range(0, len(pieces), 4):
         if _CUT_TAG(pieces[at]):
             raise FormatError(f"a COREF tag lacks its >: {excerpt(pieces[at])}", line)
-        forms += _ENTITY.sub(lambda match: html.unescape(match[0]), pieces[at]).split()
+        forms += _ESCAPED.sub(lambda match: _ESCAPES[match[0]], pieces[at]).split()
         if at + 1 == len(pieces):
             break
         if not pieces[at + 1]:

@@ -16,6 +16,7 @@ from operator import attrgetter
 from schemas.document import Document, Mention
 from schemas.errors import FormatError, Reject, excerpt
 from schemas.sentence import Sentence
+from transforms.formats.conllu import stanza_chains
 from transforms.formats.conllu.entities import read_mentions, write_mentions
 from transforms.formats.conllu.facts import escape
 from transforms.formats.conllu.rows import format_sentence, parse_sentences
@@ -31,6 +32,8 @@ _DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 _NEWDOC = re.compile(r"# ?newdoc\b(?: +id *=(.*))?")
 _NEWDOC_BYTES = re.compile(rb"# ?newdoc\b")
 _DECLARATION = re.compile(r"global\.Entity ?= *(\S+)")
+_OLD_COREFUD = re.compile(r"[\t|]MentionSpan=").search
+_TYPE_BEFORE_ID = re.compile(r"Entity=\([a-z]+-\d+(?=[-()|\n])").search
 _TITLE = re.compile(r"(?:[^#\d\s][^\t\n]*\t*\n\s*){1,3}(?=#|1[-\t])")
 _written_facts = attrgetter(*(set(Mention.__slots__) - {"tag", "attributes"}))
 _KEEPS = KINDS.keys() - {
@@ -97,16 +100,40 @@ def _declared_fields(text: str) -> tuple[str, ...] | None:
 
 
 def _fill(document: Document, text: str, line: int, repairs: Counter[str]) -> None:
+    _check_notation(text, line, is_declared=bool(document.entity_fields))
     parsed = parse_sentences(text, line, repairs)
     document.sentences = [sentence for sentence, _ in parsed]
     _check_ending(document.sentences[-1], ends_in_newline=text.endswith("\n"))
-    if "Entity=" in text or "<" in text:
+    if "Entity=" not in text and stanza_chains.ITEM in text:
+        for index, (sentence, empty_lines) in enumerate(parsed):
+            bracketed = stanza_chains.with_brackets(sentence)
+            document.mentions += read_mentions(bracketed, index, empty_lines, _DEFAULT_FIELDS)
+    elif "Entity=" in text or "<" in text:
         fields = document.entity_fields or _DEFAULT_FIELDS
         for index, (sentence, empty_lines) in enumerate(parsed):
             document.mentions += read_mentions(sentence, index, empty_lines, fields)
     document.as_read = _coreference(document)
     first = document.sentences[0]
     document.analyzer, document.ranker = first.comment("analyzer"), first.comment("ranker")
+
+
+def _check_notation(text: str, line: int, *, is_declared: bool) -> None:
+    """Refuses the older notations whose chains would be dropped or misread."""
+    if "MentionSpan=" in text and (found := _OLD_COREFUD(text)):
+        reason = "ClusterId and MentionSpan are CorefUD 0.1; the nearest that is read is Entity="
+    elif not is_declared and (found := _TYPE_BEFORE_ID(text)):
+        reason = f"{excerpt(found[0])} has its id second; declare that with # global.Entity"
+    else:
+        return
+    raise FormatError(reason, line + text.count("\n", 0, found.start()))
+
+
+def _is_foreign(document: Document) -> bool:
+    """Says whether a document's coreference was not read from `Entity=`."""
+    may_be_stanzas = bool(document.mentions) and not document.entity_fields
+    return document.format != "corefud" or (
+        may_be_stanzas and any(map(stanza_chains.has_chains, document.sentences))
+    )
 
 
 def _coreference(document: Document) -> list[object]:
@@ -136,7 +163,7 @@ def _check_ending(last: Sentence, *, ends_in_newline: bool) -> None:
 
 def write(document: Document, losses: Counter[str]) -> str:
     count_losses(document, losses, keeps=_KEEPS)
-    is_foreign = document.format != "corefud"
+    is_foreign = _is_foreign(document)
     needs_completing = is_foreign or any(
         name and document.sentences and document.sentences[0].comment(key) != name
         for key, name in (("analyzer", document.analyzer), ("ranker", document.ranker))
@@ -179,8 +206,13 @@ def _with_head(mention: Mention, sentence: Sentence) -> Mention:
 
 def _completed(sentence: Sentence, document: Document, index: int) -> Sentence:
     rows = zip(sentence.deps, sentence.heads, sentence.deprels, strict=True)
-    deps = [f"{head}:{rel}" if old == "_" and head is not None else old for old, head, rel in rows]
+    deps = [
+        f"{head}:{rel}" if old == "_" != rel and head is not None else old
+        for old, head, rel in rows
+    ]
     sentence = replace(sentence, deps=deps, comments=sentence.comments.copy())
+    if stanza_chains.has_chains(sentence):
+        sentence = stanza_chains.without_chains(sentence)
     if sentence.id is None:
         name = re.sub(r"[\s/]", "_", document.id) + (f".{document.part}" if document.part else "")
         sentence.set_comment("sent_id", f"{name}_{index + 1}")
@@ -194,7 +226,7 @@ def _completed(sentence: Sentence, document: Document, index: int) -> Sentence:
 
 def _opening(document: Document, comments: list[str], fields: tuple[str, ...]) -> list[str]:
     """Adds `# newdoc` and `# global.Entity` where the document needs and lacks them."""
-    is_foreign = document.format != "corefud"
+    is_foreign = _is_foreign(document)
     declares = any(_DECLARATION.search(line) for line in comments)
     # Resolving a plain UD file gives it its first mentions.
     gained = bool(document.mentions) and not document.entity_fields and document.ranker is not None

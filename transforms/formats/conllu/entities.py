@@ -5,6 +5,7 @@ over all parts of a discontinuous mention (`(e1[1/2]` … `e1[1/2])`), empty nod
 `SplitAnte=e3<e9,e4<e9` and `Bridge=e1<e5:subset` stand where a mention of the right-hand entity
 starts. A mention of a single empty node is a zero, unless that node is ellipsis. Brackets cannot
 tell 1-3 and 2-4 of one entity from 1-4 and 2-3, so the later is written as one part a node.
+The id is the field `eid` or `GRP`, wherever it is declared: GUM has `(person-1-new` … `1)`.
 """
 
 import re
@@ -26,6 +27,28 @@ _BRACKETS = re.compile(r"\(([^()-]++)(-?)([^()]*+)(\)?)|([^()]++)\)|([^()]++|.)"
 _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]").fullmatch
 _LINK = re.compile(r"([^<]+)<([^<:]+)(?::(.*))?").fullmatch
 _LINKS = ("Bridge=", "SplitAnte=")
+
+
+@lru_cache(maxsize=1 << 6)
+def _id_first(fields: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
+    """Gives the place of the id among the fields, and the fields with it moved to the front."""
+    for at, name in enumerate(fields):
+        if name.lower() in ("eid", "grp"):
+            return at, (name, *fields[:at], *fields[at + 1 :])
+    raise FormatError(f"global.Entity declares no eid or GRP field: {excerpt('-'.join(fields))}")
+
+
+def _with_id_first(item: str, place: int, line: int) -> str:
+    def moved(bracket: re.Match[str]) -> str:
+        opens, values = bracket[1], bracket[2].split("-")
+        if len(values) <= place:
+            if opens:
+                raise FormatError(f"the mention {excerpt(bracket[0])} has no id", line)
+            return bracket[0]
+        entity = values.pop(place)
+        return "(" + "-".join([entity, *values]) if opens else entity
+
+    return re.sub(r"(\(?)([^()]++)", moved, item)
 
 
 def _misc_in_order(sentence: Sentence) -> list[str]:
@@ -61,6 +84,7 @@ def read_mentions(
 ) -> list[Mention]:
     """Reads the mentions of the sentence at `index`, given what `# global.Entity` declared."""
     misc, lines = sentence.misc, sentence.lines
+    id_place, fields = _id_first(fields)
     if sentence.empty_nodes:
         misc, lines = _misc_in_order(sentence), sorted([*lines, *empty_lines])
     # Until a mention is finished, its `words` are positions from 1 over words and empty nodes.
@@ -75,6 +99,8 @@ def read_mentions(
             links += [(item, position) for item in column.split("|") if item.startswith(_LINKS)]
         for item in _ENTITY_ITEMS(column) if "Entity=" in column else ():
             line = lines[position - 1]
+            if id_place:
+                item = _with_id_first(item, id_place, line)
             for label, dash, values, closed, closing, stray in _BRACKETS(item):
                 if closing:
                     mention, first = brackets.close(closing, line)
@@ -110,7 +136,7 @@ def read_mentions(
             head = mention.words[given.head - 1]
             mention.head = nodes[head - 1] if nodes else (head, 0)
         if nodes:
-            _set_nodes(mention, [nodes[position - 1] for position in mention.words], sentence)
+            set_nodes(mention, [nodes[position - 1] for position in mention.words], sentence)
         if given.has_facts:
             read_facts(mention, given.attributes["other"])
     for item, position in links:
@@ -153,7 +179,7 @@ def _add_part(new: Mention, broken: list[_Parts], line: int) -> Mention:
     raise FormatError(f"{excerpt(new.entity)} has no part before it in its sentence", line)
 
 
-def _set_nodes(mention: Mention, nodes: list[NodeId], sentence: Sentence) -> None:
+def set_nodes(mention: Mention, nodes: list[NodeId], sentence: Sentence) -> None:
     mention.words = tuple([word for word, empty in nodes if not empty])
     if len(mention.words) < len(nodes):
         mention.empty_nodes = tuple([node for node in nodes if node[1]])
@@ -190,6 +216,7 @@ def write_mentions(
     """Returns the sentence with a MISC that says `mentions`. Every zero must have a place."""
     nodes = sentence.node_ids if sentence.empty_nodes else None
     position_of = {node: position for position, node in enumerate(nodes or (), 1)}
+    id_place, fields = _id_first(fields) if mentions else (0, fields)
     spans: list[Span] = []
     bounds: dict[str, list[tuple[int, int]]] = {}
     links: dict[int, dict[str, list[str]]] = {}
@@ -209,7 +236,8 @@ def write_mentions(
             earlier.append((start, end))
         for part, (first, last) in enumerate(parts, 1):
             label = entity if len(parts) == 1 else f"{entity}[{part}/{len(parts)}]"
-            spans.append((first, last, label + values, label))
+            before = values[:id_place] + [""] * (id_place - len(values))
+            spans.append((first, last, "-".join([*before, label, *values[id_place:]]), label))
         if mention.bridges or mention.split_antecedents:
             here = links.setdefault(positions[0], {"Bridge": [], "SplitAnte": []})
             here["SplitAnte"] += (f"{entity_id(e)}<{entity}" for e in mention.split_antecedents)
@@ -240,7 +268,7 @@ def write_mentions(
 
 def _field_values(
     mention: Mention, head: str, fields: tuple[str, ...], losses: Counter[str]
-) -> str:
+) -> list[str]:
     attributes = mention.attributes.copy()
     if head:
         attributes["head"] = head
@@ -253,7 +281,7 @@ def _field_values(
     values = list(map(attributes.get, fields[1:]))
     while values and values[-1] is None:
         values.pop()
-    return "".join([f"-{value or ''}" for value in values])
+    return [value or "" for value in values]
 
 
 def _corrected(column: str, wanted: dict[str, list[str]]) -> str:

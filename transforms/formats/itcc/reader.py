@@ -15,8 +15,8 @@ from transforms.formats.conll.frames import (
     EMPTY_CELLS,
     check_end,
     cut_lines,
-    document_id,
     read_cells,
+    set_heading,
 )
 from transforms.formats.metu.tree import build_sentence
 from transforms.formats.source import Source
@@ -79,8 +79,9 @@ def read(source: Source) -> Iterator[Document | Reject]:
         last_key = key
     for lines, line in cut_lines(source, starts, data):
         label = _LABEL(lines[0])
-        name = label[1].strip().rpartition("_")[0] if label else document_id(lines[0])
+        name = label[1].strip().rpartition("_")[0] if label else ""
         document = Document(name or source.stem, line=line)
+        set_heading(document, lines[0])
         try:
             is_framed = bool(BEGINS(lines[0])) and not source.continues
             _fill(document, check_end(lines, line, is_required=is_framed), line, source)

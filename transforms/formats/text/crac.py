@@ -15,8 +15,8 @@ from transforms.formats.brackets import Span, bracket_chunks, entity_numbers, ru
 from transforms.formats.format import Cuts, Format, Opening
 from transforms.formats.json.records import line_starts
 from transforms.formats.losses import count_losses
-from transforms.formats.text.crac_reader import EMPTY, read
-from transforms.formats.text.crac_sentences import sentence_ends
+from transforms.formats.sentence_bounds import EMPTY, sentence_ends
+from transforms.formats.text.crac_reader import read
 from transforms.formats.zeros import owner_of, place_zeros
 
 _KEEPS = (

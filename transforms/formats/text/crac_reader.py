@@ -16,19 +16,25 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from schemas.document import Document, Mention
+from schemas.document import Document
 from schemas.errors import FormatError, Reject, excerpt
 from schemas.limits import MAX_DOCUMENT_WORDS, MAX_NESTING, MAX_SENTENCE_WORDS
-from schemas.sentence import EmptyNode, NodeId, Sentence
+from schemas.sentence import NodeId
+from transforms.formats.sentence_bounds import (
+    EMPTY,
+    fill_unsplit,
+    sentence_ends,
+    words_and_empty_nodes,
+)
 from transforms.formats.source import Source
-from transforms.formats.text.crac_sentences import divide, joined_words, sentence_ends
-
-EMPTY = "##"
 
 _TOKENS = re.compile(r"[^ \t]+").findall
 _STARTS_BRACKETS = re.compile(r"\|(?=\[+\w|[\w.]++\]|e\d++(?:,|$))|(?=\[e\d)").search
 _CHUNKS = re.compile(r"(\[{0,3})([\w.]++)(\]*+)|[-,|]|(.)").findall
 _IS_FENCE = re.compile(r"```\w*").fullmatch
+_HAS_BRACKET = re.compile(r"\|\[|\[e\d|e\d+\]").search
+_ATTACHED_ENDING = re.compile(r"[\w)*]([:.!?])\**\Z").search
+_LONGEST_REMARK = 60
 _HAS_LETTER = re.compile(r"\w").search
 
 # A mention's entity, and its first and last token.
@@ -45,11 +51,16 @@ class _Bracket:
 
 def read(source: Source) -> Iterator[Document | Reject]:
     number = source.first_number
-    for line, text in enumerate(source.text().split("\n"), source.first_line):
+    lines = source.text().split("\n")
+    labelled = [line for line, text in enumerate(lines, source.first_line) if _HAS_BRACKET(text)]
+    for line, text in enumerate(lines, source.first_line):
         if not (tokens := _TOKENS(text.removeprefix("\ufeff"))):
             continue
         if len(tokens) == 1 and _IS_FENCE(tokens[0]):
             source.repairs["Markdown fence skipped"] += 1
+            continue
+        if labelled and _is_remark(tokens, is_outside=not labelled[0] <= line <= labelled[-1]):
+            source.repairs["a model's remark skipped"] += 1
             continue
         number += 1
         document = Document(source.stem if number == 1 else f"{source.stem}-{number}", line=line)
@@ -62,12 +73,18 @@ def read(source: Source) -> Iterator[Document | Reject]:
             yield Reject(source.path, line, document.id, error.reason)
 
 
+def _is_remark(tokens: list[str], *, is_outside: bool) -> bool:
+    """Tells `Here is the text:` from a document with no mention, whose punctuation stands apart."""
+    if len(tokens) > _LONGEST_REMARK or any(_HAS_BRACKET(each) or each == EMPTY for each in tokens):
+        return False
+    ending = _ATTACHED_ENDING(tokens[-1])
+    return bool(ending and (ending[1] == ":" or (is_outside and not {".", ","} & set(tokens))))
+
+
 def _fill(document: Document, tokens: list[str], repairs: Counter[str]) -> None:
     if len(tokens) > MAX_DOCUMENT_WORDS:
         raise FormatError(f"the document is past the limit of {MAX_DOCUMENT_WORDS:,} words")
     forms: list[str] = []
-    empty_nodes: list[EmptyNode] = []
-    nodes: list[NodeId] = []  # by token
     brackets: list[_Bracket] = []
     for token, text in enumerate(tokens):
         form = text
@@ -77,21 +94,11 @@ def _fill(document: Document, tokens: list[str], repairs: Counter[str]) -> None:
             brackets += _brackets(text, tail.end(), token, repairs)
         if not form:
             raise FormatError(f"token {token + 1}, {excerpt(text)}, has brackets and no word")
-        if form.startswith(EMPTY):
-            nodes.append((len(forms), nodes[-1][1] + 1 if nodes else 1))
-            empty_nodes.append(EmptyNode(nodes[-1], form.removeprefix(EMPTY) or "_"))
-        else:
-            forms.append(form)
-            nodes.append((len(forms), 0))
-    if not forms:
-        raise FormatError("the document has no words")
-    ends = list(sentence_ends(forms))
-    spans = _Pairing(tokens, nodes, forms, ends, repairs).spans(brackets)
-    mentions = [_mention(label, nodes[first : last + 1]) for label, first, last in spans]
-    joined = joined_words(mentions)
-    whole = Sentence.from_forms(forms)
-    whole.empty_nodes = empty_nodes
-    divide(document, whole, mentions, [end for end in ends if end not in joined])
+        forms.append(form)
+    whole, nodes = words_and_empty_nodes(forms)
+    ends = list(sentence_ends(whole.forms))
+    spans = _Pairing(tokens, nodes, whole.forms, ends, repairs).spans(brackets)
+    fill_unsplit(document, whole, nodes, spans)
 
 
 def _brackets(text: str, start: int, token: int, repairs: Counter[str]) -> list[_Bracket]:
@@ -107,14 +114,6 @@ def _brackets(text: str, start: int, token: int, repairs: Counter[str]) -> list[
         raise FormatError(f"mentions nest past the limit of {MAX_NESTING} levels")
     # `[e1,e1]` is sorted text: one mention ends on this word and the next starts.
     return sorted(found, key=lambda bracket: bracket.opens)
-
-
-def _mention(label: str, nodes: list[NodeId]) -> Mention:
-    words = tuple(word for word, index in nodes if not index)
-    mention = Mention(label, 0, words, tuple(node for node in nodes if node[1]))
-    if not words:
-        mention.kind = "zero" if len(nodes) == 1 else "ellipsis"
-    return mention
 
 
 @dataclass

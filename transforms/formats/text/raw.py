@@ -12,7 +12,9 @@ from schemas.document import Document
 from schemas.errors import FormatError, Reject
 from transforms.formats.format import Format
 from transforms.formats.json import records as json_records
+from transforms.formats.json.clusters import from_record
 from transforms.formats.json.records import Record, as_text, read_records, required
+from transforms.formats.json.shapes import chain_keys
 from transforms.formats.source import Source
 
 _JSON_NAME = re.compile(r"\.(jsonl?|ndjson)(\.gz)?\Z", re.IGNORECASE).search
@@ -33,6 +35,8 @@ def raw_document(name: str, text: str) -> Document:
 
 
 def _from_record(record: Record, name: str, source: Source) -> Document:
+    if chain_keys(record):  # They lay too far into the file for its format to be told by them.
+        return from_record(record, name, source)
     document = raw_document(name, required(record, "text", str, "the record"))
     others = (key for key in record if key not in ("id", "text"))
     document.meta = {f"text.{key}": as_text(record[key]) for key in others}
