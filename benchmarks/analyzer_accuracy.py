@@ -8,11 +8,16 @@ from pathlib import Path
 
 from benchmarks import analyzer_scoring as scoring
 from schemas.document import MARKER_TAGS, Document
+from transforms.languages import language_of
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load_documents
 
 TREEBANKS = {"IMST test": "tr_imst-ud-test.conllu", "BOUN test": "tr_boun-ud-test.conllu"}
 KINDS = {"P": "possessive", "A": "agreement"}
+TYPINGS = {
+    "without Turkish letters": scoring.without_letters,
+    "without capitals": language_of("tr").lower,
+}
 STATUSES = ("dropped", "overt", "compound")
 
 
@@ -27,16 +32,18 @@ def print_table(header: list[str], rows: Iterable[list[str]]) -> None:
     print()
 
 
-def print_markers(golds: dict[str, Document], founds: dict[str, Document]) -> None:
+def print_markers(
+    title: str, golds: dict[str, Document], founds: dict[str, Document], prefixes: Iterable[str]
+) -> None:
     tags = [
         (scoring.gold_tags(golds[name]), set(scoring.written_markers(founds[name])))
         for name in golds
     ]
     rows = []
-    for prefix in (*KINDS, *MARKER_TAGS):
+    for prefix in prefixes:
         scores = [scoring.marker_score(*pair, prefix) for pair in tags]
         rows.append([KINDS.get(prefix, f"`{prefix}`"), *(f"{s.f1:.1f} ({s.gold})" for s in scores)])
-    print_table(["marker F1 (gold markers)", *golds], rows)
+    print_table([title, *golds], rows)
 
 
 def print_statuses(golds: dict[str, Document], founds: dict[str, Document]) -> None:
@@ -73,7 +80,10 @@ def main() -> None:
     model = arguments.analyzer_model
     golds = {name: read_treebank(path) for name, path in paths.items()}
     founds = {name: scoring.from_gold_tokens(gold, model) for name, gold in golds.items()}
-    print_markers(golds, founds)
+    print_markers("marker F1 (gold markers)", golds, founds, (*KINDS, *MARKER_TAGS))
+    for title, typed in TYPINGS.items():
+        retyped = {name: scoring.from_gold_tokens(g, model, typed) for name, g in golds.items()}
+        print_markers(title, golds, retyped, KINDS)
     print_statuses(golds, founds)
     columns = [
         (

@@ -1,7 +1,7 @@
 """Compares an analysis with a treebank, a surface token at a time."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from schemas.document import Document, Marker
@@ -17,6 +17,7 @@ Tagged = tuple[int, int, str]
 Span = tuple[int, int]
 
 _BARE_PARTICLES = ("mı", "mi", "mu", "mü", "değil", "ise")
+_ASCII = str.maketrans("çğıöşüâîûÇĞİÖŞÜÂÎÛ", "cgiosuaiuCGIOSUAIU")
 
 
 class Score(NamedTuple):
@@ -43,8 +44,15 @@ def analyzed(document: Document, model: str | None) -> Document:
     return document
 
 
-def from_gold_tokens(gold: Document, model: str | None) -> Document:
-    return analyzed(Document(gold.id, list(map(Sentence.from_forms, surface_forms(gold)))), model)
+def without_letters(form: str) -> str:
+    return form.translate(_ASCII)
+
+
+def from_gold_tokens(
+    gold: Document, model: str | None, typed: Callable[[str], str] = str
+) -> Document:
+    sentences = [Sentence.from_forms(list(map(typed, forms))) for forms in surface_forms(gold)]
+    return analyzed(Document(gold.id, sentences), model)
 
 
 def from_raw_text(gold: Document, model: str | None) -> Document:

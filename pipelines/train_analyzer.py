@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pipelines.runtime import cli
 from schemas.errors import ProdropError, UsageError
 from transforms import storage
+from transforms.languages.turkish.training.dictionaries import read_dictionaries
 from transforms.languages.turkish.training.gold import Example
 from transforms.languages.turkish.training.treebanks import examples_of
 from transforms.reading.inputs import find_inputs
@@ -27,6 +28,14 @@ def _parser() -> argparse.ArgumentParser:
         metavar="PATH",
         help="a file, folder or glob with morphology and trees; may repeat",
     )
+    parser.add_argument(
+        "--lexicon",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="word lists, as Zemberek's .dict or turkish-morphology's .tsv files; may repeat",
+    )
     parser.add_argument("--output", required=True, metavar="FILE", help="the model to write")
     parser.add_argument(
         "--style",
@@ -35,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         help="whose conventions to follow, as its files' name up to the first - or dot; "
         "may repeat; default: a blend of all",
     )
-    parser.add_argument("--epochs", type=cli.at_least(1), default=14, help="default 14")
+    parser.add_argument("--epochs", type=cli.at_least(1), default=16, help="default 16")
     parser.add_argument("--seed", type=cli.at_least(0), default=0, help="default 0")
     cli.add_read_flags(parser)
     return parser
@@ -61,8 +70,10 @@ def _train(arguments: argparse.Namespace) -> int:
         raise UsageError(f"--output {arguments.output} is a folder; name the file to write")
     inputs = find_inputs(arguments.input, cli.read_options(arguments))
     paths = {storage.canonical(file.path) for files in inputs.sources for file in files}
+    paths.update(map(storage.canonical, arguments.lexicon))
     if storage.canonical(arguments.output) in paths:
         raise UsageError(f"--output {arguments.output} is an input; name another file")
+    listed = read_dictionaries(arguments.lexicon)
     examples = _read_examples(arguments)
     treebanks = sorted({example.style for example in examples})
     if unknown := set(arguments.style or ()) - set(treebanks):
@@ -82,7 +93,8 @@ def _train(arguments: argparse.Namespace) -> int:
 
     print(f"training on {len(examples):,} sentences of {', '.join(treebanks)}", file=sys.stderr)
     styles = arguments.style or treebanks
-    data = dump_model(train_model(examples, styles, arguments.epochs, arguments.seed, report))
+    model = train_model(examples, listed, styles, arguments.epochs, arguments.seed, report)
+    data = dump_model(model)
     storage.write_bytes(arguments.output, data)
     print(f"wrote {arguments.output} ({len(data) / 1e6:.1f} MB); use it with --analyzer_model")
     return cli.DONE

@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from itertools import chain
 
 from schemas.document import Document
 from schemas.errors import ProdropError, UsageError
@@ -10,6 +9,7 @@ from schemas.sentence import Sentence
 from transforms import storage
 from transforms.analysis import stanza_analyzer
 from transforms.analysis.raw_text import tokenize_document
+from transforms.analysis.schemes import given_morphology
 from transforms.languages import (
     DEFAULT_LANGUAGE,
     UNDETERMINED,
@@ -26,7 +26,11 @@ FOREIGN = (
     f"documents that are plainly not {language_of(DEFAULT_LANGUAGE).name}, "
     "so its models skip them (name their language with --language)"
 )
+REPLACED = "documents whose features are not UD's, so their tags and trees were made anew"
+UNREAD = "documents whose features are not UD's, so they show no markers"
 NO_MODEL = "unanalyzed/documents in a language that the built-in analyser does not know"
+
+_OWN_MISC = ("AgrSpan=", "PossSpan=", "PossFixed=")
 
 
 def analyze_documents(
@@ -47,12 +51,17 @@ def analyze_documents(
         is_foreign = own.code == UNDETERMINED
         if is_foreign:
             counts[FOREIGN] += not document.part
-        if _has_morphology(document) and not reanalyze:
+        given = given_morphology(document)
+        if given == "ud" and not reanalyze:
             continue
-        if analyzer != "none" and not is_foreign:
-            if analyzer == "stanza" or own.analyzer:
-                pending.setdefault(own, []).append(document)
-                continue
+        if not is_foreign and (analyzer == "stanza" or (analyzer == "builtin" and own.analyzer)):
+            pending.setdefault(own, []).append(document)
+            if given == "other":
+                counts[REPLACED] += not document.part
+            continue
+        if given == "other":
+            counts[UNREAD] += not document.part
+        elif analyzer != "none" and not is_foreign:
             counts[NO_MODEL] += 1
         if not document.sentences:
             tokenize_document(document)
@@ -75,9 +84,11 @@ def analyze_documents(
 
 def _analyze(documents: list[Document], analyzer: Analyzer, reanalyze: bool) -> None:
     prose = [[s for s in each.sentences if s.forms and not _is_names(s)] for each in documents]
-    for sentence, analysis in zip(chain.from_iterable(prose), analyzer.analyze(prose), strict=True):
-        _fill(sentence, analysis, overwrite=reanalyze)
-    for document in documents:
+    analyses = analyzer.analyze(prose)
+    for document, sentences in zip(documents, prose, strict=True):
+        overwrite = reanalyze or given_morphology(document) == "other"
+        for sentence in sentences:
+            _fill(sentence, next(analyses), overwrite=overwrite)
         for sentence in filter(_is_names, document.sentences):
             _fill(sentence, _list_of_names(sentence), overwrite=False)
 
@@ -120,13 +131,6 @@ def _is_names(sentence: Sentence) -> bool:
     return _is_anchors(sentence) and sentence.comment("describes") is None
 
 
-def _has_morphology(document: Document) -> bool:
-    return any(
-        sentence.upos.count("_") < len(sentence) and not _is_anchors(sentence)
-        for sentence in document.sentences
-    )
-
-
 def _list_of_names(anchors: Sentence) -> Sentence:
     """A dialog's anchors are no language, but every sentence needs tags and a tree."""
     names = Sentence.from_forms(anchors.forms)
@@ -151,11 +155,11 @@ def _fill(sentence: Sentence, analysis: Sentence, *, overwrite: bool) -> None:
             arcs = zip(sentence.heads, sentence.deprels, strict=True)
             sentence.deps = [f"{head}:{deprel}" for head, deprel in arcs]
     sentence.misc = [
-        _with_spans(misc, spans) if spans or "Span=" in misc else misc
+        _with_spans(misc, spans) if spans or "Span=" in misc or "Fixed=" in misc else misc
         for misc, spans in zip(sentence.misc, analysis.misc, strict=True)
     ]
 
 
 def _with_spans(misc: str, spans: str) -> str:
-    items = [item for item in misc.split("|") if not item.startswith(("AgrSpan=", "PossSpan="))]
+    items = [item for item in misc.split("|") if not item.startswith(_OWN_MISC)]
     return "|".join(item for item in (spans, *items) if item not in ("", "_")) or "_"

@@ -5,7 +5,8 @@ verb or auxiliary, or a first or second person on a nominal: `Person=3` on a nou
 surface token has one agreement marker, and there a person other than 3sg wins. In `biliyor
 musunuz` the marker is on the particle alone. A Turkish predicate that shows no person (`Annem
 doktor`) has an inferred `A3sg`. An analyser may give a marker's characters within its word in
-MISC, as `PossSpan=4-5` and `AgrSpan=5-8`, the end exclusive.
+MISC, as `PossSpan=4-5` and `AgrSpan=5-8`, the end exclusive, and `PossFixed=Yes` for the possessive
+of a compound that is written as one word.
 """
 
 import re
@@ -106,13 +107,22 @@ def _predicate(sentence: Sentence, word: int, language: Language) -> int:
     for _ in range(3):
         head, relation = sentence.heads[word - 1], sentence.deprels[word - 1]
         is_light_verb = relation.startswith("compound") and sentence.upos[word - 1] == "VERB"
-        if head and (relation.startswith(("aux", "cop")) or is_light_verb):
+        if head and (is_light_verb or relation.startswith(("aux", "cop"))):
+            if sentence.upos[word - 1] == "VERB" and _has_own_subject(sentence, head, relation):
+                break
             word = head
         elif word > 1 and _is_particle(sentence, word, language):
             word -= 1
         else:
             break
     return word
+
+
+def _has_own_subject(sentence: Sentence, head: int, relation: str) -> bool:
+    """Two finite verbs are two predicates, whatever joins them: `Bırakın gideyim`."""
+    _, tag = shown_tags(sentence.upos[head - 1], sentence.feats[head - 1])
+    # Treebanks give an `A3sg` to the first verb of `gelmiş olacaksın`.
+    return tag is not None and (tag != "A3sg" or relation == "compound")
 
 
 def _inferred(
@@ -166,7 +176,8 @@ def _possessor_status(sentence: Sentence, word: int, tag: str, language: Languag
         modifiers = [(index, sentence.deprels[index]) for index, head in heads if head in owners]
     # The subject of a finite `öğretmenimdi` is not its possessor.
     is_participle = sentence.upos[word - 1] == "VERB" and "=Fin" not in sentence.feats[word - 1]
-    status: MarkerStatus = "dropped"
+    is_fixed = "PossFixed=Yes" in sentence.misc[word - 1]
+    status: MarkerStatus = "compound" if is_fixed else "dropped"
     for index, relation in modifiers:
         case = parse_pairs(sentence.feats[index]).get("Case")
         is_verbal_subject = "subj" in relation and is_participle

@@ -5,13 +5,14 @@ import importlib.metadata
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 from schemas.document import Document
 from schemas.errors import ProdropError
 from schemas.sentence import Sentence, format_pairs, parse_pairs
 from transforms import storage
+from transforms.analysis.joining import joined
 from transforms.analysis.raw_text import set_sentences, stretches
 from transforms.languages.batches import in_batches
 from transforms.languages.language import MAX_SENTENCE_TOKENS, Span
@@ -103,22 +104,51 @@ class StanzaAnalyzer:
 
     def analyze(self, documents: Sequence[Sequence[Sentence]]) -> Iterator[Sentence]:
         """Yields for each sentence a new one with the analysis. A long one is parsed in pieces."""
-        for batch in in_batches(chain.from_iterable(documents), len, _BATCH_WORDS):
-            yield from self._analyze_batch(batch)
+        # A document that has multiword tokens has had its words split already.
+        splits_some = "mwt" in self._pipeline.processors
+        unsplit = [splits_some and not any(s.multiwords for s in each) for each in documents]
+        pairs = (
+            (sentence, is_unsplit)
+            for sentences, is_unsplit in zip(documents, unsplit, strict=True)
+            for sentence in sentences
+        )
+        for batch in in_batches(pairs, lambda pair: len(pair[0]), _BATCH_WORDS):
+            words = self._words(batch)
+            parsed = self._parse([list(chain.from_iterable(tokens)) for tokens in words])
+            for (sentence, _), tokens, analysis in zip(batch, words, parsed, strict=True):
+                yield joined(analysis, sentence.forms, list(map(len, tokens)))
 
-    def _analyze_batch(self, sentences: list[Sentence]) -> list[Sentence]:
+    def _words(self, batch: list[tuple[Sentence, bool]]) -> list[list[list[str]]]:
+        """Splits given tokens as stanza would, since its tagger has seen only their words."""
+        copies = [Document("", text=" ".join(s.forms) if unsplit else "") for s, unsplit in batch]
+        self.tokenize(copies)
+        found = []
+        for (sentence, _), copy in zip(batch, copies, strict=True):
+            splits = {
+                (own.offsets[token.first - 1][0], token.form): own.forms[
+                    token.first - 1 : token.last
+                ]
+                for own in copy.sentences
+                for token in own.multiwords
+            }
+            starts = accumulate((len(form) + 1 for form in sentence.forms), initial=0)
+            places = zip(starts, sentence.forms, strict=False)
+            found.append([splits.get((start, form), [form]) for start, form in places])
+        return found
+
+    def _parse(self, sentences: list[list[str]]) -> list[Sentence]:
         pieces = [
             [
                 {"id": number, "text": form}
-                for number, form in enumerate(s.forms[start : start + MAX_SENTENCE_TOKENS], 1)
+                for number, form in enumerate(forms[start : start + MAX_SENTENCE_TOKENS], 1)
             ]
-            for s in sentences
-            for start in range(0, len(s), MAX_SENTENCE_TOKENS)
+            for forms in sentences
+            for start in range(0, len(forms), MAX_SENTENCE_TOKENS)
         ]
         with self._lock:
             parsed = self._pipeline(self._new_document(pieces), processors=list(_ANNOTATORS))
         words = parsed.iter_words()
-        return [_sentence([next(words) for _ in sentence.forms]) for sentence in sentences]
+        return [_sentence([next(words) for _ in forms]) for forms in sentences]
 
 
 def _without_spaces(text: str, start: int, end: int) -> list[Span]:

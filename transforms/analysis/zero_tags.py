@@ -7,7 +7,13 @@ from schemas.sentence import Sentence, parse_pairs
 from transforms.languages import language_of
 from transforms.languages.persons import person_of
 
-_RELATIONS = {"nsubj": "A", "csubj": "A", "nmod": "P", "det": "P", "obj": "Obj", "iobj": "Obj"}
+_RELATIONS = {
+    **dict.fromkeys(("nsubj", "csubj"), "A"),
+    **dict.fromkeys(("nmod", "det"), "P"),
+    # No marker stands for any of these, so none may take the verb's agreement.
+    **dict.fromkeys(("obj", "iobj", "obl", "ccomp", "xcomp", "advmod", "advcl"), "Obj"),
+}
+_SUBJECT_AND_POSSESSOR_CASES = (None, "Nom", "Gen", "Erg", "Abs")
 _ROLES = {"subj": "A", "poss": "P", "obj": "Obj"}
 
 
@@ -23,8 +29,10 @@ def _own_columns(
             pronoun = language.markers.pronouns.get(language.lower(node.form), "")
             form_kind, person = pronoun[:1] or None, pronoun[1:] or None
             person = person_of(features.get("Person"), features.get("Number")) or person
-            relation = [*node.deps.partition("|")[0].split(":"), ""][1]
-            kind = _RELATIONS.get(relation) or form_kind or kind
+            relation = [*node.deps.partition("|")[0].split(":"), ""][1] or node.deprel
+            is_oblique = features.get("Case") not in _SUBJECT_AND_POSSESSOR_CASES
+            stated = _RELATIONS.get(relation.partition(":")[0])
+            kind = stated or ("Obj" if is_oblique else form_kind or kind)
     other = zero.attributes.get("other", "")
     if "mentionType:nSubj" in other or "mentionType:dPsor" in other:
         kind = "A" if "mentionType:nSubj" in other else "P"
@@ -38,6 +46,11 @@ def _markers_of(owner: int | None, sentence: Sentence, markers: list[Marker]) ->
         if owner and token.first <= owner <= token.last:
             words = list(range(token.first, token.last + 1))
     near = [marker for marker in markers if marker.word in words or marker.predicate in words]
+    # The owner's own marker comes first, unless it shows no person: `gelmiş olacaksın`.
+    if len(near) > 1:
+        shown = [marker for marker in near if marker.word in words and marker.tag != "A3sg"]
+        others = [marker for marker in near if marker not in shown]
+        near = shown + sorted(others, key=lambda marker: marker.tag == "A3sg")
     head = sentence.heads[owner - 1] if owner else None
     if owner and not near and sentence.deprels[owner - 1].startswith(("aux", "cop")):
         return [marker for marker in markers if marker.predicate == head and marker.tag[0] == "A"]
@@ -62,8 +75,9 @@ def match_zeros(document: Document, mentions: Iterable[Mention]) -> list[tuple[M
             stated = kind_of(zero, sentence, document.language)
             fitting = [marker for marker in free if marker.tag[0] == stated]
             if fitting:
-                pairs.append((zero, fitting[0]))
-                free.remove(fitting[0])
+                marker = next((each for each in fitting if each.tag == zero.tag), fitting[0])
+                pairs.append((zero, marker))
+                free.remove(marker)
             elif stated is None or (stated == "A" and not _kind(zero.tag)):
                 unknown.append(zero)  # A participle's subject is written as a possessive.
         if len(unknown) < len(free):

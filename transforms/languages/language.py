@@ -46,7 +46,6 @@ class MarkerRules:
     bare_words: frozenset[str] = frozenset()  # tagged with a person, though they show none
     negations: frozenset[str] = frozenset()  # as written; they carry a negated nominal's person
     is_question_particle: Callable[[str], bool] = lambda word: False
-    is_lexical_compound: Callable[[str, str], bool] = lambda word, lemma: False
     pronouns: Mapping[str, str] = field(default_factory=dict)  # the tag of a zero with this FORM
     # A marker's characters in a form, given the lemma and the tag.
     find_suffix: Callable[[str, str, str], Span | None] = lambda form, lemma, tag: None

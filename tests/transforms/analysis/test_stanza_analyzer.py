@@ -14,6 +14,7 @@ from schemas.document import Document, Mention, Turn
 from schemas.errors import ProdropError
 from schemas.sentence import Sentence
 from transforms.analysis.analyzers import analyze_documents, model_fingerprint
+from transforms.analysis.markers import detect_markers
 from transforms.analysis.stanza_analyzer import load_stanza
 
 
@@ -110,6 +111,16 @@ def test_given_tokens_and_mentions_stay(stanza_dir):
     assert [sentence.forms for sentence in document.sentences] == forms
     assert document.mentions == mentions
     assert all(is_tree(each.heads) and "_" not in each.upos for each in document.sentences)
+
+
+def test_a_given_token_keeps_the_person_of_a_word_that_stanza_splits_off(stanza_dir):
+    (document,) = analyzed(
+        stanza_dir, Document("d", [Sentence.from_forms(["Sen", "evdeydin", "."])])
+    )
+    detect_markers(document)
+    (sentence,) = document.sentences
+    assert (sentence.lemmas, sentence.heads) == (["sen", "ev", "."], [2, 0, 2])
+    assert [(marker.word, marker.tag) for marker in document.markers] == [(2, "A2sg")]
 
 
 def test_the_models_load_once(stanza_dir):

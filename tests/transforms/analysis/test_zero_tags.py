@@ -1,6 +1,7 @@
 import pytest
 from treebank import PAST, document_of
 
+import prodrop
 from schemas.document import Mention
 from schemas.sentence import EmptyNode, Multiword
 from transforms.analysis.markers import detect_markers
@@ -43,6 +44,8 @@ def test_a_zero_takes_its_owners_marker_of_its_kind(fields, expected):
         ({"feats": "Number=Sing|Person=1", "deps": "1:nsubj"}, "A1sg"),
         ({"deps": "1:nmod:poss"}, "P1pl"),
         ({"form": "o", "deps": "1:obj"}, "Obj"),
+        ({"feats": "Number=Sing|Person=3", "deps": "1:obl:arg"}, "Obj"),
+        ({"feats": "Case=Dat|Number=Sing|Person=3", "deps": "1:dep"}, "Obj"),
     ],
 )
 def test_an_empty_nodes_own_columns_come_first(columns, expected):
@@ -65,6 +68,23 @@ def test_the_marker_may_be_on_another_word_of_the_token():
     document.sentences[0].multiwords = [Multiword(1, 2, "evdeydik")]
     assert tags(document, zero()) == ["A1pl"]
     assert [marker.word for _, marker in match_zeros(document, document.mentions)] == [2]
+
+
+def test_a_czech_dative_is_no_subject():
+    (document,) = prodrop.read("tests/cases/oblique-zeros/soused.conllu", language="cs")
+    assert [mention.tag for mention in document.mentions if mention.is_zero] == ["Obj"]
+
+
+@pytest.mark.parametrize("relation", ["compound", "compound:lvc", "aux"])
+@pytest.mark.parametrize("heads", [("0 root", "1 {}"), ("2 {}", "0 root")])
+def test_each_of_two_finite_verbs_keeps_its_person(heads, relation):
+    first, second = (head.format(relation) for head in heads)
+    document = document_of(
+        f"Bırakın VERB Number=Plur|Person=2|VerbForm=Fin {first}\n"
+        f"gideyim VERB Number=Sing|Person=1|VerbForm=Fin {second}"
+    )
+    assert tags(document, zero(owner=1), zero(owner=2)) == ["A2pl", "A1sg"]
+    assert [marker.word for _, marker in match_zeros(document, document.mentions)] == [1, 2]
 
 
 def test_every_layer_is_tagged():

@@ -6,6 +6,12 @@ from transforms.languages.casing import composed, plain_lower
 
 VOWELS = "aeıioöuü"
 VOICELESS = "çfhkpsştx"
+# Soft hyphens, zero-width spaces and joiners, and direction marks.
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+
+# Other programs lower `İ` to an `i` with a second dot.
+_UNSEEN = dict.fromkeys(map(ord, f"{INVISIBLE}\u0307"))
+_ASCII = tuple(zip("çğıöşü", "cgiosu", strict=True))
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -13,9 +19,22 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def visible(text: str) -> str:
+    """Returns composed letters without what cannot be seen among them."""
+    text = composed(text)
+    return text if text.isalpha() or not any(map(str.isalnum, text)) else text.translate(_UNSEEN)
+
+
 def lower(text: str) -> str:
-    """Returns composed small letters by Turkish rules, with one kind of apostrophe."""
-    return plain_lower(composed(text).replace("I", "ı").replace("İ", "i"))
+    """Returns the visible small letters by Turkish rules, with one kind of apostrophe."""
+    return plain_lower(visible(text).replace("I", "ı").replace("İ", "i"))
+
+
+def without_turkish_letters(word: str) -> str:
+    """Returns a folded word as it is typed on an English keyboard."""
+    for letter, plain in _ASCII:  # Several times quicker than `translate`.
+        word = word.replace(letter, plain)
+    return word
 
 
 def fold(text: str) -> str:
@@ -24,12 +43,12 @@ def fold(text: str) -> str:
 
 
 def offset_in_form(form: str, folded_offset: int) -> int:
-    """Maps an offset in `fold(form)` to the form, which is longer if letters are decomposed."""
-    if composed(form) == form:
+    """Maps an offset in `fold(form)` to the form, which may also have accents and unseen marks."""
+    if visible(form) == form:
         return folded_offset
     offset = len(form)
     for _ in range(len(fold(form)) - folded_offset):
         offset -= 1
-        while offset > 0 and unicodedata.combining(form[offset]):
+        while offset > 0 and (unicodedata.combining(form[offset]) or form[offset] in INVISIBLE):
             offset -= 1
     return max(offset, 0)

@@ -23,13 +23,15 @@ def converted(source, folder, *flags):
 
 
 @pytest.mark.parametrize(
-    ("name", "possessive", "agreement"), [("IMST test", 85, 95), ("BOUN test", 89.5, 91.5)]
+    ("name", "possessive", "agreement"), [("IMST test", 86.5, 95.6), ("BOUN test", 90.2, 91.5)]
 )
 def test_marker_f1(corpora, name, possessive, agreement):
     gold = read_treebank(corpora / "ud-turkish/eval" / TREEBANKS[name])
-    found = set(scoring.written_markers(scoring.from_gold_tokens(gold, None)))
-    assert scoring.marker_score(scoring.gold_tags(gold), found, "P").f1 >= possessive
-    assert scoring.marker_score(scoring.gold_tags(gold), found, "A").f1 >= agreement
+    for typed, allowed_loss in ((str, 0), (scoring.without_letters, 4)):
+        found = set(scoring.written_markers(scoring.from_gold_tokens(gold, None, typed)))
+        for kind, least in (("P", possessive), ("A", agreement)):
+            score = scoring.marker_score(scoring.gold_tags(gold), found, kind)
+            assert score.f1 >= least - allowed_loss
 
 
 def test_tokens_and_trees_from_raw_text(corpora):

@@ -1,4 +1,6 @@
+import json
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -41,10 +43,29 @@ def test_stays_one_token(token):
         ("Dün akşam\neve geldi.", ["Dün akşam eve geldi ."]),
         ("Ankara-İzmir (www.ornek.example).", ["Ankara - İzmir ( www.ornek.example ) ."]),
         (" \n\t", []),
+        ("Ş.G ve H.A'nın takımı G.Saray yendi.", ["Ş.G ve H.A'nın takımı G. Saray yendi ."]),
+        ("Kitabın s. 43 ve 2., 3. bölümü.", ["Kitabın s. 43 ve 2. , 3. bölümü ."]),
+        ("Dağ 1726 m. Tepesi karlı.", ["Dağ 1726 m .", "Tepesi karlı ."]),
+        ("Tmm. Hemen geliyorum.", ["Tmm .", "Hemen geliyorum ."]),
+        ("Onu Şht. Ali Er buldu.", ["Onu Şht. Ali Er buldu ."]),
+        ("Lale Sok. No: 5 burası.", ["Lale Sok. No : 5 burası ."]),
+        ("Yarın geliyorum. sen de gel", ["Yarın geliyorum .", "sen de gel"]),
+        ("geldin mi? evet! çok iyi", ["geldin mi ?", "evet !", "çok iyi"]),
+        ("geldin mi? diye sordu", ["geldin mi ? diye sordu"]),
     ],
 )
 def test_sentences(text, expected):
     assert sentences(text) == expected
+
+
+def test_titles_and_initials():
+    path = Path(__file__).parents[3] / "cases/titles-and-initials/titles.jsonl"
+    texts = [json.loads(line)["text"] for line in path.read_text("utf-8").splitlines()]
+    assert list(map(sentences, texts)) == [
+        *([f"{text[:-1]} ."] for text in texts[:6]),
+        ["Tanık Ayşe D. ( 34 ) dün ifade verdi ."],
+        ["Gel de gör .", "Herkes burada ."],
+    ]
 
 
 def test_a_wrapped_line_goes_on_before_a_name():

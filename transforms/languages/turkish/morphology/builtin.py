@@ -4,6 +4,7 @@ import functools
 import os
 import threading
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 from schemas.errors import ProdropError
 from schemas.sentence import Sentence
@@ -11,7 +12,9 @@ from transforms import storage
 from transforms.languages.batches import in_batches
 from transforms.languages.turkish.morphology.capitals import names_in, shapes
 from transforms.languages.turkish.morphology.columns import Columns, split_columns, token_columns
+from transforms.languages.turkish.morphology.lexicon import Lexicon
 from transforms.languages.turkish.morphology.model_file import parse_model
+from transforms.languages.turkish.morphology.respelling import typings
 from transforms.languages.turkish.morphology.tagger import Parse, Tagger, Word
 
 _BATCH_WORDS = 20_000
@@ -37,7 +40,9 @@ class BuiltinAnalyzer:
     def _sentence(self, given: Sentence, parse: Parse) -> Sentence:
         heads, deprels = parse.heads, parse.deprels
         if given.multiwords:
-            words, heads, deprels = map(list, zip(*_split_words(given, parse), strict=True))
+            words, heads, deprels = map(
+                list, zip(*_split_words(given, parse, self._tagger.lexicon), strict=True)
+            )
         else:
             words = list(self._token_columns(given.forms, parse))
         lemmas, upos, xpos, feats, spans = map(list, zip(*words, strict=True))
@@ -53,7 +58,9 @@ class BuiltinAnalyzer:
             key = (form, reading.stem.lemma, reading.ending.inflection.key, upos)
             columns = self._columns.get(key)
             if columns is None:
-                columns = self._columns[key] = token_columns(form, reading, upos)
+                columns = self._columns[key] = token_columns(
+                    form, reading, upos, self._tagger.lexicon
+                )
             yield columns
 
 
@@ -61,18 +68,21 @@ def _with_words(documents: Sequence[Sequence[Sentence]]) -> Iterator[tuple[Sente
     for sentences in documents:
         tokens = [[t.form for t in s.tokens()] if s.multiwords else s.forms for s in sentences]
         names = names_in(tokens)
-        for sentence, forms in zip(sentences, tokens, strict=True):
-            yield sentence, list(zip(forms, shapes(forms, names), strict=True))
+        typed = typings(tokens, [s.speaker if s.comments else None for s in sentences])
+        for sentence, forms, typing in zip(sentences, tokens, typed, strict=True):
+            yield sentence, list(zip(forms, shapes(forms, names), repeat(typing)))
 
 
-def _split_words(given: Sentence, parse: Parse) -> Iterator[tuple[Columns, int, str]]:
+def _split_words(
+    given: Sentence, parse: Parse, lexicon: Lexicon
+) -> Iterator[tuple[Columns, int, str]]:
     tokens = list(given.tokens())
     for token, reading, upos, head, deprel in zip(tokens, *parse, strict=True):
         forms = given.forms[token.first - 1 : token.last]
         if len(forms) == 1:
-            first, others = token_columns(forms[0], reading, upos), []
+            first, others = token_columns(forms[0], reading, upos, lexicon), []
         else:
-            first, *others = split_columns(token.form, forms, reading, upos)
+            first, *others = split_columns(token.form, forms, reading, upos, lexicon)
         yield first, head and tokens[head - 1].first, deprel
         for other in others:
             yield other, token.first, "cop" if other.upos == "AUX" else "case"

@@ -9,8 +9,9 @@ import unicodedata
 from typing import NamedTuple
 
 from schemas.sentence import format_pairs
+from transforms.languages.turkish.morphology.lexicon import COMPOUND_ROOT, UNKNOWN, Lexicon
 from transforms.languages.turkish.morphology.readings import Reading
-from transforms.languages.turkish.spelling import composed, fold, lower, offset_in_form
+from transforms.languages.turkish.spelling import fold, lower, offset_in_form, visible
 
 _NOMINALS = ("NOUN", "PROPN", "PRON")
 _COPULA_FEATURES = ("VerbForm", "Mood", "Tense", "Evident")
@@ -37,27 +38,29 @@ class Columns(NamedTuple):
     spans: str
 
 
-def token_columns(form: str, reading: Reading, upos: str) -> Columns:
+def token_columns(form: str, reading: Reading, upos: str, lexicon: Lexicon) -> Columns:
     """Returns the columns of a token that is one word."""
     upos = _checked_upos(form, upos)
     inflection = reading.ending.inflection
     features = _features(reading, upos, form)
     is_marked = inflection.possessive or inflection.agreement
     spans = _span_items(_spans(form, reading), 0, len(form)) if is_marked else ""
+    spans = _with_fixed_possessive(spans, reading, lexicon)
     lemma = _lemma(form, reading, upos)
     if inflection.agreement and upos not in ("VERB", "AUX"):
         return Columns(lemma, "VERB", upos, format_pairs(features), spans)
     return Columns(lemma, upos, "_", format_pairs(features), spans)
 
 
-def split_columns(form: str, words: list[str], reading: Reading, upos: str) -> list[Columns]:
+def split_columns(
+    form: str, words: list[str], reading: Reading, upos: str, lexicon: Lexicon
+) -> list[Columns]:
     """Returns the columns of each word of a multiword token. The first word is the stem's."""
     inflection = reading.ending.inflection
     if "copula" not in inflection.features and inflection.suffixes[-1:] != ("ken",):
-        first = token_columns(form, reading, upos)
-        if "".join(words) != form or first.spans != _span_items(
-            _spans(form, reading), 0, len(words[0])
-        ):
+        first = token_columns(form, reading, upos, lexicon)
+        ends = [end for _, end in _spans(form, reading).values()]
+        if "".join(words) != form or max(ends, default=0) > len(words[0]):
             first = first._replace(spans="")
         return [first, *map(_suffix_word, words[1:])]
     upos = _checked_upos(form, upos)
@@ -90,11 +93,19 @@ def split_columns(form: str, words: list[str], reading: Reading, upos: str) -> l
             upos,
             "_",
             format_pairs(features),
-            _span_items(spans, 0, len(words[0])),
+            _with_fixed_possessive(_span_items(spans, 0, len(words[0])), reading, lexicon),
         ),
         *map(_suffix_word, words[1:-1]),
         Columns("i", "AUX", "_", format_pairs(copula), copula_spans),
     ]
+
+
+def _with_fixed_possessive(spans: str, reading: Reading, lexicon: Lexicon) -> str:
+    """Notes that the `-ı` of `zeytinyağı` is part of the word, and so refers to no one."""
+    is_third = reading.ending.inflection.possessive in ("P3sg", "P3pl")
+    if is_third and lexicon.get(reading.stem.key, UNKNOWN).classes == COMPOUND_ROOT:
+        return f"{spans}|PossFixed=Yes".lstrip("|")
+    return spans
 
 
 def _suffix_word(form: str) -> Columns:
@@ -118,12 +129,13 @@ def _lemma(form: str, reading: Reading, upos: str) -> str:
         return form
     if form.startswith(lemma):
         return lemma.strip() or form
-    spelled = composed(form) if upos == "PROPN" else lower(form)
+    spelled = visible(form) if upos == "PROPN" else lower(form)
     # The form has the capitals and circumflexes, as far as the stem is unchanged.
     for kept in (len(lemma), len(lemma) - 1):
         if fold(spelled[:kept]) == lemma[:kept]:
             return (spelled[:kept] + lemma[kept:]).strip() or form
-    return lemma
+    # Its Turkish letters were put back.
+    return lemma[:1].replace("i", "İ").upper() + lemma[1:] if spelled[:1].isupper() else lemma
 
 
 def _features(reading: Reading, upos: str, form: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transforms.languages.turkish.morphology.grammar import END, STATES, Suffix
-from transforms.languages.turkish.spelling import VOICELESS, VOWELS
+from transforms.languages.turkish.spelling import VOICELESS, VOWELS, without_turkish_letters
 
 # What harmony needs to know of the letters so far: the high vowel that they call for, and whether
 # they end in a vowel (v), a liquid (l), a voiceless consonant (p) or another one (b).
@@ -71,6 +71,29 @@ def read_ending(state: str, letters: str, sound: Sound) -> tuple[Ending, ...]:
     """Returns every way to read the letters as suffixes, after a stem of that state and sound."""
     paths = _paths(state, letters, sound)
     return tuple(map(_ending, paths)) if paths else ()
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def spellings_of(state: str, typed: str, sound: Sound) -> frozenset[str]:
+    """Returns the endings that are typed so on a keyboard without Turkish letters."""
+    if not typed:
+        return frozenset([""] if _silent_exits(state) else [])
+    return frozenset(
+        step.letters + tail
+        for letters, step in _typed_steps(state, sound).get(typed[0], ())
+        if typed.startswith(letters)
+        and step.before_vowel in (None, typed[len(letters) : len(letters) + 1] in _HIGH_VOWEL)
+        for tail in spellings_of(step.suffixes[-1].next_state, typed[len(letters) :], step.sound)
+    )
+
+
+@functools.cache
+def _typed_steps(state: str, sound: Sound) -> dict[str, list[tuple[str, _Step]]]:
+    steps: dict[str, list[tuple[str, _Step]]] = {}
+    for step in _spoken_next(state, sound):
+        letters = without_turkish_letters(step.letters)
+        steps.setdefault(letters[0], []).append((letters, step))
+    return steps
 
 
 def _paths(state: str, letters: str, sound: Sound) -> list[_Path]:

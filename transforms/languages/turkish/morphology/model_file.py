@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from transforms.languages.turkish.morphology.lexicon import Entry, Lexicon
+
 FORMAT = "prodrop-analyzer"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MAX_UNPACKED_BYTES = 1 << 30
 
 
@@ -19,7 +21,7 @@ class AnalyzerModel:
     """Everything that training learns."""
 
     trained_on: dict[str, Any]
-    lexicon: dict[str, tuple[int, str]]
+    lexicon: Lexicon
     reading_weights: dict[str, int]
     reading_weight_unit: float
     # The names of the embeddings' rows, the first `tag_count` of which are the tags of readings.
@@ -27,11 +29,18 @@ class AnalyzerModel:
     tag_count: int
     deprels: list[str]
     arrays: dict[str, np.ndarray]
+    # Folded words that the treebanks have more than once, the commonest first.
+    words: list[str] = dataclasses.field(default_factory=list)
 
 
 def dump_model(model: AnalyzerModel) -> bytes:
     """Returns the model's file."""
     fields = {name: value for name, value in vars(model).items() if name != "arrays"}
+    # Most stems have the same entry as thousands of others.
+    groups: dict[Entry, list[str]] = {}
+    for key, entry in model.lexicon.items():
+        groups.setdefault(entry, []).append(key)
+    fields["lexicon"] = list(groups.items())
     header = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, **fields}, ensure_ascii=False)
     file = io.BytesIO()
     np.savez_compressed(
@@ -51,8 +60,9 @@ def parse_model(data: bytes) -> AnalyzerModel:
         version = header.pop("version")
         if header.pop("format") != FORMAT:
             raise ValueError("it holds another kind of model")
-        if version == FORMAT_VERSION:
-            return AnalyzerModel(**header, arrays=arrays)
+        if version in range(1, FORMAT_VERSION + 1):
+            lexicon = _lexicon(header.pop("lexicon"), version)
+            return AnalyzerModel(**header, lexicon=lexicon, arrays=arrays)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -62,4 +72,13 @@ def parse_model(data: bytes) -> AnalyzerModel:
         ValueError,
     ) as error:
         raise ValueError(f"is damaged, or is not an analyser model ({error})") from error
-    raise ValueError(f"has format {version}, and this prodrop reads format {FORMAT_VERSION}")
+    raise ValueError(f"has format {version}, and this prodrop reads up to {FORMAT_VERSION}")
+
+
+def _lexicon(stored: Any, version: int) -> Lexicon:
+    if version == 1:
+        return {key: Entry(*entry) for key, entry in stored.items()}
+    lexicon: Lexicon = {}
+    for entry, keys in stored:
+        lexicon.update(dict.fromkeys(keys, Entry(*entry)))
+    return lexicon

@@ -13,24 +13,26 @@ from transforms.languages.turkish.morphology.endings import (
     read_ending,
     sound_of,
 )
+from transforms.languages.turkish.morphology.lexicon import NAME, UNKNOWN, Entry, Lexicon
 from transforms.languages.turkish.spelling import VOWELS, word_set
 
 MAX_READINGS = 4
 # No chain of suffixes is longer, so a token of any length takes constant time.
 _MAX_ENDING = 28
 _MIN_PROBABILITY = 0.001
+# The weights rank the cuts of one word, so they make too little of how common a stem is.
+_WEIGHT_OF_USES = 0.5
 _MIN_PROBABILITY_OF_NEW_STEM = 0.03
-
-# Lemma -> how often it was seen, and its usual part of speech. A verb's key ends in a hyphen.
-Lexicon = dict[str, tuple[int, str]]
+# `benim` is seldom "it is I", and only its context can tell.
+_LEAST_ODDS_OF_PRONOUN = 0.02
 
 _HARDENED = {"b": "p", "c": "ç", "d": "t", "ğ": "k", "g": "k"}
+_IN_NO_SUFFIX = frozenset("fghjöqwx0123456789.-")
 _FRONTED = {"ı": "i", "u": "ü"}
 _DERIVATIONS = word_set(
     "lık lik luk lük cı ci cu cü çı çi çu çü lı li lu lü sız siz suz süz sal sel ca ce ça çe cık "
     "cik la- le- lan- len- laş- leş- ış- iş- uş- üş- ş- ır- ir- ur- ür- t-"
 )
-_UNKNOWN = (0, "")
 # A ğ that can only be a softened k: `geldiğ-i` and `dirseğ-i` have no stem in ğ.
 _SOFTENED_K = re.compile("[aeıioöuü].*(?:[eıiuü]|ca)ğ$(?<!tebliğ)").search
 
@@ -56,8 +58,14 @@ class Reading(NamedTuple):
     probability: float
 
 
-def cut(word: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
-    """Yields each stem that a folded word could have, with the endings that would follow it."""
+Cut = tuple[Stem, tuple[Ending, ...]]
+
+
+def cut(word: str, lexicon: Lexicon | None = None) -> Iterator[Cut]:
+    """Yields each stem that a folded word could have, with the endings that would follow it.
+
+    Given a lexicon, it leaves out the unknown stems that are shorter than a known one.
+    """
     size = len(word)
     apostrophe = word.rfind("'", max(1, size - _MAX_ENDING), size - 1)
     if apostrophe > 0:
@@ -71,38 +79,59 @@ def cut(word: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
         return
     if size > 1:
         yield Stem(word, "verb", ""), read_ending("verb", "", "ib")
-    for index in range(max(1, size - _MAX_ENDING), size):
+    lexicon = lexicon or {}
+    only_known = lexicon.get(word, UNKNOWN).is_common_word
+    for index in range(size - 1, max(0, size - _MAX_ENDING - 1), -1):
         stem, rest = word[:index], word[index:]
-        sound = sound_of(stem)
-        before_vowel = rest[0] in VOWELS
-        if rest[1:3] == "yo" and before_vowel:
-            yield from _clipped_verbs(stem, rest)
-        if index == 1:
+        if rest[0] in _IN_NO_SUFFIX:
+            break
+        if only_known and not _may_be_known(stem, rest, lexicon):
             continue
-        # No verb ends in o, so `biliyor` is no aorist of `biliyo`.
-        if stem[-1] not in "oö" and (endings := read_ending("verb", rest, sound)):
-            yield Stem(stem, "verb", ""), endings
-            if before_vowel and stem[-1] == "d":
-                yield Stem(stem[:-1] + "t", "verb", "softened"), endings
-            elif stem in ("di", "yi"):
-                yield Stem(stem[0] + "e", "verb", "raised"), endings
-        if endings := read_ending("noun", rest, sound):
-            if stem[-1] != "ğ" or not _SOFTENED_K(stem[-_MAX_ENDING:]):
-                yield Stem(stem, "noun", ""), endings
+        cuts = [c for c in _cuts_at(stem, rest) if not only_known or c[0].key in lexicon]
+        yield from cuts
+        only_known = only_known or any(lexicon.get(s.key, UNKNOWN).is_common_word for s, _ in cuts)
+
+
+def _may_be_known(stem: str, rest: str, lexicon: Lexicon) -> bool:
+    if stem in lexicon or f"{stem}-" in lexicon or stem in ("di", "yi"):
+        return True
+    # Only before a vowel does a stem change, and then only at a stop or after a consonant.
+    return rest[0] in VOWELS and (
+        rest[1:3] == "yo" or stem[-1] in _HARDENED or stem[-2:-1] not in VOWELS or stem[-1] == "y"
+    )
+
+
+def _cuts_at(stem: str, rest: str) -> Iterator[Cut]:
+    sound = sound_of(stem)
+    before_vowel = rest[0] in VOWELS
+    if rest[1:3] == "yo" and before_vowel:
+        yield from _clipped_verbs(stem, rest)
+    if len(stem) == 1:
+        return
+    # No verb ends in o, so `biliyor` is no aorist of `biliyo`.
+    if stem[-1] not in "oö" and (endings := read_ending("verb", rest, sound)):
+        yield Stem(stem, "verb", ""), endings
+        if before_vowel and stem[-1] == "d":
+            yield Stem(stem[:-1] + "t", "verb", "softened"), endings
+        elif stem in ("di", "yi"):
+            yield Stem(stem[0] + "e", "verb", "raised"), endings
+    if endings := read_ending("noun", rest, sound):
+        if stem[-1] != "ğ" or not _SOFTENED_K(stem[-_MAX_ENDING:]):
+            yield Stem(stem, "noun", ""), endings
+        if before_vowel:
+            for lemma, change in _lemmas_before_vowel(stem, sound[0]):
+                yield Stem(lemma, "noun", change), endings
+    elif sound[0] in _FRONTED and sound[1] != "v":
+        # Loans such as `saat-i` and `rol-ü` take front vowels.
+        endings = read_ending("noun", rest, _FRONTED[sound[0]] + sound[1])
+        if endings:
+            yield Stem(stem, "noun", "fronted"), endings
             if before_vowel:
-                for lemma, change in _lemmas_before_vowel(stem, sound[0]):
-                    yield Stem(lemma, "noun", change), endings
-        elif sound[0] in _FRONTED and sound[1] != "v":
-            # Loans such as `saat-i` and `rol-ü` take front vowels.
-            endings = read_ending("noun", rest, _FRONTED[sound[0]] + sound[1])
-            if endings:
-                yield Stem(stem, "noun", "fronted"), endings
-                if before_vowel:
-                    for lemma, change in _lemmas_before_vowel(stem, "i"):
-                        yield Stem(lemma, "noun", f"fronted {change}"), endings
+                for lemma, change in _lemmas_before_vowel(stem, "i"):
+                    yield Stem(lemma, "noun", f"fronted {change}"), endings
 
 
-def _cut_at_apostrophe(stem: str, rest: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
+def _cut_at_apostrophe(stem: str, rest: str) -> Iterator[Cut]:
     # Digits, initials and foreign names are not spelled as they sound, so any harmony will do.
     endings = {e.inflection.suffixes: e for s in SOUNDS for e in read_ending("noun", rest, s)}
     if endings:
@@ -129,7 +158,7 @@ def _around_apostrophe(ending: Ending, letters_after: int) -> Ending:
     return ending._replace(possessive_span=(span[0] + 1, span[1] + 1))
 
 
-def _clipped_verbs(stem: str, rest: str) -> Iterator[tuple[Stem, tuple[Ending, ...]]]:
+def _clipped_verbs(stem: str, rest: str) -> Iterator[Cut]:
     if stem[-1] not in VOWELS and (endings := read_ending("clipped_verb", rest, rest[0] + "b")):
         yield Stem(stem + ("a" if rest[0] in "ıu" else "e"), "verb", "clipped"), endings
         yield Stem(stem + rest[0], "verb", "merged"), endings
@@ -149,8 +178,8 @@ def _lemmas_before_vowel(stem: str, high_vowel: str) -> Iterator[tuple[str, str]
 
 
 def longest_known(stems: Iterable[Stem], lexicon: Lexicon) -> Stem | None:
-    """Returns the longest of a word's possible stems that has been seen more than once."""
-    known = [stem for stem in stems if lexicon.get(stem.key, _UNKNOWN)[0] > 1]
+    """Returns the longest of a word's possible stems that is known as a common word."""
+    known = [stem for stem in stems if lexicon.get(stem.key, UNKNOWN).is_common_word]
     return max(known, key=lambda stem: len(stem.lemma), default=None)
 
 
@@ -163,13 +192,22 @@ def stem_features(
     """
     lemma, kind, change = stem
     key = stem.key
-    count, upos = lexicon.get(key, _UNKNOWN)
-    if count:
-        known = f"{kind} {count.bit_length()}"
+    uses, upos, classes, sounds = lexicon.get(key, UNKNOWN)
+    # A name takes its suffixes after an apostrophe: `Tekin` is not `tek-in`.
+    paired = [f"{kind} name {change}"] if shape == "title" else []
+    listed = []
+    if classes:
+        seen = min(uses, 2)
+        listed = [f"listed {classes} {seen} {shape}", f"sounds {kind} {sounds} {change}"]
+        paired += [f"listed {classes}", f"listed {NAME in classes} {shape}"]
+    if uses:
+        known = f"{kind} {uses.bit_length()}"
         own = [known, f"{kind} known {change}", f"{upos} {shape}", f"{known} {min(len(lemma), 6)}"]
-        paired = [upos, key] if count > 3 else [upos]
-        # A name takes its suffixes after an apostrophe: `Tekin` is not `tek-in`.
-        return own, [*paired, f"{kind} name {change}"] if shape == "title" else paired
+        return own + listed, [*paired, upos, key] if uses > 3 else [*paired, upos]
+    if classes:
+        group = NAME if classes == NAME else kind
+        own = [f"only listed {group} {min(len(lemma), 8)}", f"only listed {group} -{lemma[-2:]}"]
+        return own + listed, paired
     own = [
         f"{kind} new {change}",
         f"{kind} new {shape} {min(len(lemma), 10)}",
@@ -186,8 +224,7 @@ def stem_features(
             f"{kind} past {rival.kind} {excess}",
             f"{shape} past {min(len(rival.lemma), 5)} {min(excess, 3)}",
         ]
-    paired = [f"{kind} new {shape}"]
-    return own, [*paired, f"{kind} name {change}"] if shape == "title" else paired
+    return own, [*paired, f"{kind} new {shape}"]
 
 
 def ending_features(inflection: Inflection) -> list[str]:
@@ -202,6 +239,10 @@ def paired_feature(stem_feature: str, inflection: Inflection) -> str:
     return f"{stem_feature}+{inflection.suffixes[0] if inflection.suffixes else ''}"
 
 
+# A stem's own score, and what it adds by the first suffix.
+_StemScore = tuple[int, list[dict[str, int]]]
+
+
 class WordReader:
     """Ranks a word's readings with a lexicon and a log-linear model."""
 
@@ -210,6 +251,7 @@ class WordReader:
         self.weights = weights
         self.weight_unit = weight_unit
         self._ending_scores: dict[str, int] = {}
+        self._stem_scores: dict[tuple[Stem, str, Entry], _StemScore] = {}
         # The paired features again, by stem and then by suffix, so that no name has to be built.
         self._paired: dict[str, dict[str, int]] = {}
         for name, weight in weights.items():
@@ -224,36 +266,54 @@ class WordReader:
         total = 0.0
         for score, stem, ending in scored:
             odds = math.exp((score - scored[0][0]) * self.weight_unit)
-            if odds < _MIN_PROBABILITY or len(best) == MAX_READINGS:
+            if stem.kind == "pronoun" and stem == scored[0][1]:
+                odds = max(odds, _LEAST_ODDS_OF_PRONOUN)
+            if len(best) == MAX_READINGS:
                 break
+            if odds < _MIN_PROBABILITY:
+                continue
             # A name can be any word, but context alone should not make up a common stem.
             is_made_up = odds < _MIN_PROBABILITY_OF_NEW_STEM and shape == "lower"
-            if is_made_up and not self.lexicon.get(stem.key, _UNKNOWN)[0]:
+            if is_made_up and not self.lexicon.get(stem.key, UNKNOWN).is_known:
                 continue
             if ending.inflection.identity not in best:
                 best[ending.inflection.identity] = (stem, ending, odds)
                 total += odds
         return [Reading(stem, ending, odds / total) for stem, ending, odds in best.values()]
 
+    def score(self, word: str, shape: str) -> float:
+        """Returns the log odds of a word's best reading, by which spellings can be compared."""
+        score, stem, _ = max(self._scored(word, shape), key=itemgetter(0))
+        uses = self.lexicon.get(stem.key, UNKNOWN).uses
+        return score * self.weight_unit + _WEIGHT_OF_USES * math.log1p(uses)
+
     def _scored(self, word: str, shape: str) -> list[tuple[int, Stem, Ending]]:
-        weight, ending_scores = self.weights.get, self._ending_scores
+        ending_scores = self._ending_scores
         scored = []
-        cuts = list(cut(word))
+        cuts = list(cut(word, self.lexicon))
         rival = longest_known((stem for stem, _ in cuts), self.lexicon)
         for stem, endings in cuts:
-            own, paired = stem_features(stem, shape, self.lexicon, rival)
-            stem_score = 0
-            for feature in own:
-                stem_score += weight(feature, 0)
+            stem_score, paired = self._stem_score(stem, shape, rival)
             for ending in endings:
                 inflection = ending.inflection
                 score = ending_scores.get(inflection.key)
                 if score is None:
-                    score = sum(weight(feature, 0) for feature in ending_features(inflection))
-                    ending_scores[inflection.key] = score
+                    score = ending_scores[inflection.key] = self._sum(ending_features(inflection))
                 first = inflection.suffixes[0] if inflection.suffixes else ""
-                for feature in paired:
-                    if by_suffix := self._paired.get(feature):
-                        score += by_suffix.get(first, 0)
+                for by_suffix in paired:
+                    score += by_suffix.get(first, 0)
                 scored.append((stem_score + score, stem, ending))
         return scored
+
+    def _stem_score(self, stem: Stem, shape: str, rival: Stem | None) -> _StemScore:
+        entry = self.lexicon.get(stem.key, UNKNOWN)
+        if entry is not UNKNOWN and (score := self._stem_scores.get((stem, shape, entry))):
+            return score
+        own, paired = stem_features(stem, shape, self.lexicon, rival)
+        score = self._sum(own), list(filter(None, map(self._paired.get, paired)))
+        if entry.is_known:  # Then the rival plays no part.
+            self._stem_scores[stem, shape, entry] = score
+        return score
+
+    def _sum(self, features: list[str]) -> int:
+        return sum(filter(None, map(self.weights.get, features)))

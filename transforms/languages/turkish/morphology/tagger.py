@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from transforms.languages.batches import in_batches
+from transforms.languages.language import MAX_SENTENCE_TOKENS
 from transforms.languages.turkish.morphology.endings import Inflection
 from transforms.languages.turkish.morphology.model_file import AnalyzerModel
 from transforms.languages.turkish.morphology.network import Network, activate
 from transforms.languages.turkish.morphology.readings import MAX_READINGS, Reading, WordReader
+from transforms.languages.turkish.morphology.respelling import Speller, Typing
 from transforms.languages.turkish.morphology.trees import HEAD_FIRST_RELATIONS, to_head_first
 from transforms.languages.turkish.morphology.word_features import (
     FULL_WEIGHT,
@@ -22,7 +24,6 @@ from transforms.languages.turkish.morphology.word_features import (
     reading_weight,
 )
 from transforms.languages.turkish.spelling import fold
-from transforms.languages.turkish.tokenizer import MAX_SENTENCE_TOKENS
 
 _BATCH_TOKENS = 2000
 _MAX_CACHED_FORMS = 100_000
@@ -34,8 +35,8 @@ _CONTEXT_WEIGHT = 0.625
 _YOUR = ("senin", "Senin", "SENİN")
 
 
-# A form, and its shape where it stands.
-Word = tuple[str, str]
+# A form, its shape where it stands, and how the text around it was typed.
+Word = tuple[str, str, Typing]
 
 
 class Parse(NamedTuple):
@@ -69,7 +70,9 @@ class Tagger:
     """A loaded model, with a cache of what it has worked out for each form. Not thread-safe."""
 
     def __init__(self, model: AnalyzerModel) -> None:
-        self._reader = WordReader(model.lexicon, model.reading_weights, model.reading_weight_unit)
+        self.lexicon = model.lexicon
+        reader = WordReader(model.lexicon, model.reading_weights, model.reading_weight_unit)
+        self._speller = Speller(reader, model.words)
         self._network = Network(model.arrays)
         self._feature_rows = {name: row for row, name in enumerate(model.features)}
         self._embeddings = model.arrays["embeddings"]
@@ -117,7 +120,7 @@ class Tagger:
         states = self._network.encode(self._vectors[rows].astype(np.float32), lengths)
         readings, upos = self._choose(rows, states)
         starts = np.cumsum(lengths) - lengths
-        for index, (form, shape) in enumerate(words):
+        for index, (form, shape, _) in enumerate(words):
             if form in _YOUR and index + 1 < len(words) and index + 1 not in starts:
                 readings[index + 1] = _as_yours(
                     readings[index + 1], self._readings[rows[index + 1]]
@@ -165,13 +168,12 @@ class Tagger:
         weights: list[int] = []
         starts, inflections, reading_weights, priors = [], [], [], []
         new_inflections: list[Inflection] = []
-        for form in forms:
-            word, letter_case = fold(form[0]), form[1]
-            readings = self._reader.read(word, letter_case)
-            self._form_rows[form] = len(self._readings)
+        for form, shape, typing in forms:
+            word, readings = self._speller.read(fold(form), shape, typing)
+            self._form_rows[form, shape, typing] = len(self._readings)
             self._readings.append(readings)
             starts.append(len(features))
-            named = lexical_features(word, letter_case, readings, self._reader.lexicon)
+            named = lexical_features(word, shape, readings, self.lexicon)
             features += [self._feature_rows.get(name, 0) for name in named]
             weights += named.values()
             for reading in readings:

@@ -1,7 +1,8 @@
 """What the network sees of a word. Training and inference share this code."""
 
 from transforms.languages.turkish.morphology.endings import Inflection
-from transforms.languages.turkish.morphology.readings import Lexicon, Reading
+from transforms.languages.turkish.morphology.lexicon import UNKNOWN, Lexicon
+from transforms.languages.turkish.morphology.readings import Reading
 
 # Features weigh a whole number of these parts, so that sums are exact.
 FULL_WEIGHT = 16
@@ -27,8 +28,9 @@ def lexical_features(
         features["s apostrophe"] = FULL_WEIGHT
     for stem, _, probability in readings:
         if weight := round(probability * FULL_WEIGHT):
-            count, upos = lexicon.get(stem.key, (0, ""))
-            for name in (f"l {stem.key}", f"u {upos if count else ''}", f"d {stem.key[-3:]}"):
+            key = stem.key
+            uses, upos, classes, _ = lexicon.get(key, UNKNOWN)
+            for name in (f"l {key}", f"u {upos if uses else ''}", f"d {key[-3:]}", f"c {classes}"):
                 features[name] = features.get(name, 0) + weight
     return features
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from transforms.languages.turkish.morphology.readings import MAX_READINGS, Lexicon, Reading
+from transforms.languages.turkish.morphology.lexicon import Lexicon
+from transforms.languages.turkish.morphology.readings import MAX_READINGS, Reading
 from transforms.languages.turkish.morphology.word_features import (
     FULL_WEIGHT,
     UPOS_TAGS,
@@ -60,9 +61,9 @@ def encode(
     for seen in counts:
         # As in the word model, a stem that is seen only here counts as unknown.
         others = {
-            key: lexicon[key]
+            key: entry._replace(uses=max(entry.uses - (reading is chosen[seen]), 0))
             for reading in readings[seen]
-            if lexicon.get(key := reading.stem.key, (0, ""))[0] > (reading is chosen[seen])
+            if (entry := lexicon.get(key := reading.stem.key))
         }
         lexical[seen] = lexical_features(seen.word, seen.shape, readings[seen], others)
     uses: Counter[str] = Counter()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from threadpoolctl import threadpool_limits
 
+from transforms.languages.turkish.morphology.lexicon import Lexicon
 from transforms.languages.turkish.morphology.model_file import AnalyzerModel
 from transforms.languages.turkish.morphology.readings import Reading, WordReader
 from transforms.languages.turkish.training.encoding import encode
@@ -22,17 +23,19 @@ from transforms.languages.turkish.training.word_model import (
 
 def train_model(
     examples: list[Example],
+    listed: Lexicon,
     styles: Sequence[str],
     epochs: int,
     seed: int,
     on_epoch: Callable[[int, float], None],
 ) -> AnalyzerModel:
-    """Learns from all the examples, and follows the named treebanks where they disagree."""
+    """Learns from examples and listed words, and follows the named treebanks where they differ."""
     # BLAS adds in another order for each number of threads.
     with threadpool_limits(1):
-        reader, readings = train_word_model(token for each in examples for token in each.tokens)
+        reader, readings = train_word_model((t for each in examples for t in each.tokens), listed)
     data = encode(examples + _variants(examples, reader, readings, seed), readings, reader.lexicon)
     tokens = Counter(example.style for example in examples for _ in example.tokens)
+    words = Counter(observe(token).word for each in examples for token in each.tokens)
     return AnalyzerModel(
         {"tokens": tokens, "styles": list(styles), "epochs": epochs, "seed": seed},
         reader.lexicon,
@@ -42,6 +45,7 @@ def train_model(
         data.tag_count,
         data.deprels,
         train_network(data, styles, epochs, seed, on_epoch),
+        [word for word, count in words.most_common() if count > 1 and word.isalpha()],
     )
 
 
@@ -56,7 +60,7 @@ def _variants(
     made: list[Example] = []
     for example in examples:
         selected = [selected_reading(t.label, readings[observe(t)]) for t in example.tokens]
-        made += variants(example, selected, chance)
+        made += variants(example, selected, reader.lexicon, chance)
     for seen in (observe(token) for example in made for token in example.tokens):
         if seen not in readings:
             readings[seen] = reader.read(seen.word, seen.shape)

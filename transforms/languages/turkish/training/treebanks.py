@@ -7,8 +7,8 @@ from collections.abc import Container, Iterable
 
 from schemas.document import Document
 from schemas.sentence import Sentence
+from transforms.languages.language import MAX_SENTENCE_TOKENS
 from transforms.languages.turkish.morphology.capitals import names_in, shapes
-from transforms.languages.turkish.tokenizer import MAX_SENTENCE_TOKENS
 from transforms.languages.turkish.training.doubts import mark_doubts
 from transforms.languages.turkish.training.gold import Example, Token, label_of
 

@@ -11,8 +11,8 @@ import scipy.optimize
 import scipy.sparse
 
 from transforms.languages.turkish.morphology.endings import Inflection
+from transforms.languages.turkish.morphology.lexicon import UNKNOWN, Lexicon
 from transforms.languages.turkish.morphology.readings import (
-    Lexicon,
     Reading,
     Stem,
     WordReader,
@@ -27,7 +27,7 @@ from transforms.languages.turkish.training.gold import Label, Token, best_matche
 
 _WEIGHT_UNIT = 1 / 64
 _L2_PENALTY = 0.3
-_ITERATIONS = 80
+_ITERATIONS = 100
 _ROUNDS = 2
 # Treebanks often give `kuşlar` as a lemma. Against a new lemma, a known stem keeps this credit.
 _DOUBT = 0.1
@@ -62,7 +62,7 @@ class _Choice(NamedTuple):
 
 
 def train_word_model(
-    tokens: Iterable[Token],
+    tokens: Iterable[Token], listed: Lexicon
 ) -> tuple[WordReader, dict[Observation, list[Reading]]]:
     """Returns the model, and the readings that it gives each training word as if it were new."""
     choices = {}
@@ -81,8 +81,8 @@ def train_word_model(
     }
     # The second round knows the derived stems, which the first had to guess.
     for _ in range(_ROUNDS):
-        weights, stems = _fit(choices, stems)
-    reader = WordReader(_lexicon(choices, stems), weights, _WEIGHT_UNIT)
+        weights, stems = _fit(choices, stems, _lexicon(choices, stems, listed))
+    reader = WordReader(_lexicon(choices, stems, listed), weights, _WEIGHT_UNIT)
     held_out = {}
     for seen in choices:
         _recount(reader.lexicon, stems[seen], -1)
@@ -91,7 +91,9 @@ def train_word_model(
     return reader, held_out
 
 
-def _lexicon(choices: dict[Observation, _Choice], stems: dict[Observation, Stem]) -> Lexicon:
+def _lexicon(
+    choices: dict[Observation, _Choice], stems: dict[Observation, Stem], listed: Lexicon
+) -> Lexicon:
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     for upos, *lemmas in map(str.split, _EVERYDAY_STEMS.read_text("utf-8").split("\n\n")):
         for lemma in lemmas:
@@ -99,21 +101,24 @@ def _lexicon(choices: dict[Observation, _Choice], stems: dict[Observation, Stem]
     for seen, stem in stems.items():
         upos = "VERB" if stem.kind == "verb" else seen.label.upos.replace("VERB", "NOUN")
         uses[stem.key][upos] += choices[seen].times
-    return {key: (tags.total(), tags.most_common(1)[0][0]) for key, tags in sorted(uses.items())}
+    return listed | {
+        key: listed.get(key, UNKNOWN)._replace(uses=tags.total(), upos=tags.most_common(1)[0][0])
+        for key, tags in sorted(uses.items())
+    }
 
 
 def _recount(lexicon: Lexicon, stem: Stem | None, change: int) -> None:
     """Takes a word's own use out of the lexicon, or puts it back: new text has unknown stems."""
     if stem is not None:
-        count, upos = lexicon[stem.key]
-        lexicon[stem.key] = (count + change, upos)
+        entry = lexicon[stem.key]
+        lexicon[stem.key] = entry._replace(uses=entry.uses + change)
 
 
 def _fit(
-    choices: dict[Observation, _Choice], stems: dict[Observation, Stem]
+    choices: dict[Observation, _Choice], stems: dict[Observation, Stem], lexicon: Lexicon
 ) -> tuple[dict[str, int], dict[Observation, Stem]]:
     """Maximises the likelihood of the matching readings; returns weights and the best stems."""
-    matrix, names, matches = _design_matrix(choices, stems)
+    matrix, names, matches = _design_matrix(choices, stems, lexicon)
     sizes = [len(choice.readings) for choice in choices.values()]
     starts = np.cumsum([0, *sizes[:-1]])
     # Frequent words would otherwise drown out the rare ones, which are the hard ones.
@@ -146,10 +151,9 @@ def _fit(
 
 
 def _design_matrix(
-    choices: dict[Observation, _Choice], stems: dict[Observation, Stem]
+    choices: dict[Observation, _Choice], stems: dict[Observation, Stem], lexicon: Lexicon
 ) -> tuple[scipy.sparse.csr_array, list[str], np.ndarray]:
     """Returns each reading's features, their names, and how far each reading counts as right."""
-    lexicon = _lexicon(choices, stems)
     columns: dict[str, int] = {}
     indices: list[int] = []
     row_ends = [0]
@@ -170,7 +174,7 @@ def _design_matrix(
 
 
 def _credits(seen: Observation, choice: _Choice, lexicon: Lexicon) -> list[float]:
-    uses = [lexicon.get(stem.key, (0, ""))[0] for stem, _ in choice.readings]
+    uses = [lexicon.get(stem.key, UNKNOWN).uses for stem, _ in choice.readings]
     is_sure = seen.label.upos == "PROPN" or max(compress(uses, choice.matches)) > 1
     return [
         1.0 if match else 0.0 if is_sure or count < 2 else _DOUBT
