@@ -1,6 +1,7 @@
 """The document model. A dropped pronoun is a marker on the word that owns it."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from schemas.sentence import NodeId, Sentence
@@ -153,7 +154,7 @@ class Document:
         return groups
 
     def sort_mentions(self) -> None:
-        self.mentions.sort(key=lambda mention: mention.position)
+        self.mentions.sort(key=attrgetter("position"))
 
     def text_of(self, mention: Mention) -> str:
         """Shows a mention: its words, or a zero as `owner{tag}`."""

@@ -4,10 +4,10 @@ import pyarrow as pa
 
 from schemas.tables import column, table_schema
 
-# Raised whenever a feature changes its meaning, here or in the ranker's input.
-FEATURE_VERSION = 1
+# Raised whenever a column of these tables changes its meaning. A ranker's input has its own.
+TABLE_FEATURE_VERSION = 2
 
-_VERSION = {"prodrop.feature_version": str(FEATURE_VERSION)}
+_VERSION = {"prodrop.feature_version": str(TABLE_FEATURE_VERSION)}
 _MENTION = column("mention", pa.int32(), "The mention's place in its document, from 0.")
 
 MENTIONS = table_schema(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import repeat
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -121,7 +122,7 @@ class Sentence:
     @property
     def node_ids(self) -> list[NodeId]:
         """The words and empty nodes, in order."""
-        words = [(word, 0) for word in range(1, len(self) + 1)]
+        words = list(zip(range(1, len(self) + 1), repeat(0)))
         return sorted(words + [node.id for node in self.empty_nodes])
 
     def tokens(self) -> Iterator[Multiword]:

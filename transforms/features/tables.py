@@ -12,7 +12,6 @@ from transforms.features.profiles import codes, columns_of, profile_mentions
 
 # Pairs that are compared at once; this bounds the memory that a long document takes.
 _BLOCK_PAIRS = 1 << 16
-_NUMPY_TYPES = {pa.bool_(): bool, pa.int8(): np.int8, pa.int32(): np.int32, pa.float64(): float}
 
 
 def feature_tables(documents: list[Document], window: int) -> dict[str, pa.Table]:
@@ -25,7 +24,7 @@ def feature_tables(documents: list[Document], window: int) -> dict[str, pa.Table
         "source": _strings([each.source for each in documents], homes),
         "doc_id": _strings([each.id for each in documents], homes),
         "doc_key": _strings([each.key for each in documents], homes),
-        "mention": _numbers(places),
+        "mention": pa.array(places),
     }
     profiles = columns_of([p for each in documents for p in profile_mentions(each, each.mentions)])
     values: dict[str, Sequence] = profiles | {
@@ -40,7 +39,7 @@ def feature_tables(documents: list[Document], window: int) -> dict[str, pa.Table
         "confidence": [each.confidence for each in mentions],
     }
     columns = [
-        keys[field.name] if field.name in keys else _column(values[field.name], field.type)
+        keys[field.name] if field.name in keys else pa.array(values[field.name], field.type)
         for field in MENTIONS
     ]
     entities = codes(zip(homes.tolist(), values["entity"], strict=True))
@@ -70,33 +69,14 @@ def _candidates(
         pairs = pair_features(arrays, rows, earlier)
         pairs |= {"antecedents": places[earlier], "labels": entities[rows] == entities[earlier]}
         pairs["mention_distance"] = pairs["mention_distance"].astype(np.int32)
-        flat = {name: _numbers(values) for name, values in pairs.items()}
+        flat = {name: pa.array(values) for name, values in pairs.items()}
         flat["relation"] = _strings(RELATIONS, pairs["relation"])
         columns = {name: values.slice(start, len(counts)) for name, values in keys.items()}
-        columns["anaphoric"] = _numbers(anaphoric[start : start + step])
-        columns |= {n: pa.ListArray.from_arrays(_numbers(offsets), v) for n, v in flat.items()}
+        columns["anaphoric"] = pa.array(anaphoric[start : start + step])
+        columns |= {n: pa.ListArray.from_arrays(offsets, v) for n, v in flat.items()}
         batches.append(pa.record_batch([columns[n] for n in CANDIDATES.names], schema=CANDIDATES))
     return pa.Table.from_batches(batches, CANDIDATES)
 
 
-# These build on buffers because `pa.array` imports pandas, where it is installed: half a second.
-def _numbers(values: np.ndarray, validity: pa.Buffer | None = None) -> pa.Array:
-    data = np.packbits(values, bitorder="little") if values.dtype == bool else values
-    kind = pa.from_numpy_dtype(values.dtype)
-    return pa.Array.from_buffers(kind, len(values), [validity, pa.py_buffer(data)])
-
-
-def _column(values: Sequence, kind: pa.DataType) -> pa.Array:
-    known = np.array([value is not None for value in values], bool)
-    validity = pa.py_buffer(np.packbits(known, bitorder="little"))
-    if kind != pa.string():
-        numbers = [value or 0 for value in values]
-        return _numbers(np.array(numbers, _NUMPY_TYPES[kind]), validity)
-    texts = [(value or "").encode() for value in values]
-    offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
-    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))]
-    return pa.Array.from_buffers(kind, len(texts), buffers)
-
-
 def _strings(choices: Sequence[str], indices: np.ndarray) -> pa.Array:
-    return _column(choices, pa.string()).take(_numbers(indices))
+    return pa.array(choices, pa.string()).take(indices)

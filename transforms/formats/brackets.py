@@ -7,6 +7,7 @@ cross: 1-3 and 2-4 read back as 1-4 and 2-3. Writers count those as a loss.
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Generic, TypeVar
 
 from schemas.document import Document
@@ -22,6 +23,7 @@ _PART_NUMBERS = 1_000_000
 
 # First and last position, the text after `(`, and the label that closes it.
 Span = tuple[int, int, str, str]
+_first, _last = itemgetter(0), itemgetter(1)
 
 
 class OpenBrackets(Generic[T]):
@@ -38,6 +40,8 @@ class OpenBrackets(Generic[T]):
         self._open.append((label, value, line))
 
     def close(self, label: str, line: int | None) -> T:
+        if self._open and self._open[-1][0] == label:
+            return self._open.pop()[1]
         for index in range(len(self._open) - 1, -1, -1):
             if self._open[index][0] == label:
                 return self._open.pop(index)[1]
@@ -66,7 +70,7 @@ def bracket_chunks(spans: Iterable[Span], losses: Counter[str]) -> dict[int, lis
     singles: dict[int, list[str]] = {}
     chunks: dict[int, list[str]] = {}
     ends: dict[str, list[int]] = {}
-    for first, last, opening, label in sorted(spans, key=lambda span: (span[0], -span[1])):
+    for first, last, opening, label in sorted(sorted(spans, key=_last, reverse=True), key=_first):
         if first == last:
             singles.setdefault(first, []).append(f"({opening})")
             continue

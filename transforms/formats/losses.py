@@ -2,16 +2,29 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
+from itertools import chain
+from operator import attrgetter
+from typing import Any
 
 from schemas.document import Document, Mention
 from schemas.sentence import Sentence
+from transforms.formats.shared_work import shared
 
 # Keys of `Document.meta` that say how the source was written, and nothing of its content.
 HEADING = "conll.heading"
 GUESSED_SENTENCES = "jsonl.sentences_by_rule"
 
 _OWN_COMMENTS = ("newdoc", "global.Entity", "sent_id", "text ", "text=", "speaker")
-_COREFERENCE_ITEMS = ("Entity=", "Bridge=", "SplitAnte=")
+_NO_OTHER_ITEMS = ("|SpaceAfter=No|", "|Entity=", "|Bridge=", "|SplitAnte=")
+
+
+def _column(document: Document, name: str) -> list[Any]:
+    """Gives a column of the whole document, so that it is counted in one call."""
+    return list(chain.from_iterable(map(attrgetter(name), document.sentences)))
+
+
+def _filled(name: str, empty: str | None = "_") -> Callable[[Document], int]:
+    return lambda document: len(cells := _column(document, name)) - cells.count(empty)
 
 
 def _per_sentence(count: Callable[[Sentence], int]) -> Callable[[Document], int]:
@@ -19,25 +32,18 @@ def _per_sentence(count: Callable[[Sentence], int]) -> Callable[[Document], int]
 
 
 def _per_mention(has: Callable[[Mention], object]) -> Callable[[Document], int]:
-    return lambda document: sum(map(bool, map(has, document.mentions)))
+    return lambda document: len(list(filter(has, document.mentions)))
 
 
-def _filled(column: list[str]) -> int:
-    return len(column) - column.count("_")
+def _other_misc(document: Document) -> int:
+    cells = [misc for misc in _column(document, "misc") if misc != "_"]
+    text = "|" + "||".join(cells) + "|" if cells else ""
+    return text.count("|") - len(cells) - sum(map(text.count, _NO_OTHER_ITEMS))
 
 
-def _other_misc(sentence: Sentence) -> int:
-    return sum(
-        item != "SpaceAfter=No" and not item.startswith(_COREFERENCE_ITEMS)
-        for misc in sentence.misc
-        if misc != "_"
-        for item in misc.split("|")
-    )
-
-
-def _enhanced_dependencies(sentence: Sentence) -> int:
-    rows = zip(sentence.deps, sentence.heads, sentence.deprels, strict=True)
-    return sum(deps != "_" and deps != f"{head}:{deprel}" for deps, head, deprel in rows)
+def _enhanced_dependencies(document: Document) -> int:
+    rows = zip(*(_column(document, name) for name in ("deps", "heads", "deprels")), strict=True)
+    return len([deps for deps, head, rel in rows if deps != "_" and deps != f"{head}:{rel}"])
 
 
 def _unmentioned_nodes(document: Document) -> int:
@@ -46,15 +52,15 @@ def _unmentioned_nodes(document: Document) -> int:
 
 
 KINDS: dict[str, Callable[[Document], int]] = {
-    "lemmas": _per_sentence(lambda s: _filled(s.lemmas)),
-    "parts of speech": _per_sentence(lambda s: _filled(s.upos)),
-    "language-specific tags": _per_sentence(lambda s: _filled(s.xpos)),
-    "features": _per_sentence(lambda s: _filled(s.feats)),
-    "dependencies": _per_sentence(lambda s: len(s) - s.heads.count(None)),
-    "enhanced dependencies": _per_sentence(_enhanced_dependencies),
+    "lemmas": _filled("lemmas"),
+    "parts of speech": _filled("upos"),
+    "language-specific tags": _filled("xpos"),
+    "features": _filled("feats"),
+    "dependencies": _filled("heads", None),
+    "enhanced dependencies": _enhanced_dependencies,
     "multiword tokens": _per_sentence(lambda s: len(s.multiwords)),
     "spacing": _per_sentence(lambda s: "".join(s.misc).count("SpaceAfter=No")),
-    "MISC items": _per_sentence(_other_misc),
+    "MISC items": _other_misc,
     "sentence ids": _per_sentence(lambda s: s.id is not None),
     "speakers": _per_sentence(lambda s: s.speaker is not None),
     "comments": _per_sentence(
@@ -84,10 +90,19 @@ KINDS: dict[str, Callable[[Document], int]] = {
 }
 
 
+@shared
+def _counts_so_far(_: Document) -> dict[str, int]:
+    return {}
+
+
 def count_losses(document: Document, losses: Counter[str], *, keeps: Collection[str]) -> None:
     """Counts every kind but those that the writer keeps, so a forgotten kind is not silent."""
     if unknown := set(keeps) - KINDS.keys():
         raise ValueError(f"no such kinds of loss: {sorted(unknown)}")
+    counts = _counts_so_far(document)
     for kind, count in KINDS.items():
-        if kind not in keeps and (lost := count(document)):
-            losses[kind] += lost
+        if kind not in keeps:
+            if kind not in counts:
+                counts[kind] = count(document)
+            if counts[kind]:
+                losses[kind] += counts[kind]

@@ -11,15 +11,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
-from operator import attrgetter
 
 from schemas.document import Document, Mention
 from schemas.errors import FormatError, Reject, excerpt
 from schemas.sentence import Sentence
 from transforms.formats.conllu import stanza_chains
-from transforms.formats.conllu.entities import read_mentions, write_mentions
+from transforms.formats.conllu.as_read import AsRead
+from transforms.formats.conllu.entities import read_mentions
+from transforms.formats.conllu.entity_writer import write_mentions
 from transforms.formats.conllu.facts import escape
-from transforms.formats.conllu.rows import format_sentence, parse_sentences
+from transforms.formats.conllu.rows import (
+    ParsedSentence,
+    format_sentence,
+    parse_if_clean,
+    parse_sentences,
+)
 from transforms.formats.format import Cuts, Format, Opening
 from transforms.formats.losses import KINDS, count_losses
 from transforms.formats.source import Source
@@ -27,6 +33,7 @@ from transforms.formats.zeros import place_zeros, separate_twins
 from transforms.languages.heads import head_word
 
 PREAMBLE = re.compile(rb"global\.Entity ?=.*")
+ARRAY_BYTES = 1 << 20  # Less is parsed sooner than Arrow is imported.
 
 _DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 _NEWDOC = re.compile(r"# ?newdoc\b(?: +id *=(.*))?")
@@ -35,7 +42,6 @@ _DECLARATION = re.compile(r"global\.Entity ?= *(\S+)")
 _OLD_COREFUD = re.compile(r"[\t|]MentionSpan=").search
 _TYPE_BEFORE_ID = re.compile(r"Entity=\([a-z]+-\d+(?=[-()|\n])").search
 _TITLE = re.compile(r"(?:[^#\d\s][^\t\n]*\t*\n\s*){1,3}(?=#|1[-\t])")
-_written_facts = attrgetter(*(set(Mention.__slots__) - {"tag", "attributes"}))
 _KEEPS = KINDS.keys() - {
     "character offsets",
     "turn bounds",
@@ -58,11 +64,22 @@ def document_starts(block: bytes) -> Iterator[tuple[int, None]]:
         yield start, None
 
 
-def _document_texts(text: str) -> Iterator[str]:
+def _document_texts(data: bytes) -> Iterator[str]:
     """Cuts where `document_starts` does, so that planning and reading count the same documents."""
-    data = text.encode()
     starts = sorted({0, len(data), *(start for start, _ in document_starts(data))})
     return (data[start:end].decode() for start, end in pairwise(starts))
+
+
+def _clean_parser(data: bytes, line: int) -> Callable[[str, int, int], list[ParsedSentence] | None]:
+    """Gives what parses a document, from its text and its lines, unless it needs a repair."""
+    rows = None
+    if len(data) >= ARRAY_BYTES:
+        from transforms.formats.conllu.row_arrays import parse_clean
+
+        rows = parse_clean(data, line)
+    return lambda text, first, end: (
+        (rows and rows.between(first, end)) or parse_if_clean(text, first)
+    )
 
 
 def read(source: Source) -> Iterator[Document | Reject]:
@@ -71,8 +88,9 @@ def read(source: Source) -> Iterator[Document | Reject]:
         source.repairs["title line skipped"] += 1
         text, line = text[title.end() :], line + title[0].count("\n")
     fields = _declared_fields(source.preamble) or ()
-    pending = ""
-    for piece in _document_texts(text):
+    pending, data = "", text.encode()
+    parse_clean = _clean_parser(data, line)
+    for piece in _document_texts(data):
         piece, pending = pending + piece, ""
         # Comments that a blank line parts from the first `# newdoc` are not a document.
         if (
@@ -86,12 +104,16 @@ def read(source: Source) -> Iterator[Document | Reject]:
         newdoc = _NEWDOC.search(piece, 0, 1 << 16)
         name = ((newdoc and newdoc[1]) or "").strip() or source.stem
         document = Document(name, entity_fields=fields, line=line)
+        end = line + piece.count("\n")
         try:
-            _fill(document, piece, line, source.repairs)
+            _check_notation(piece, line, is_declared=bool(fields))
+            clean = parse_clean(piece, line, end)
+            _fill(document, piece, clean or parse_sentences(piece, line, source.repairs))
+            document.as_read = AsRead(document, piece if clean else None)
             yield document
         except FormatError as error:
             yield source.reject(error, name)
-        line += piece.count("\n")
+        line = end
 
 
 def _declared_fields(text: str) -> tuple[str, ...] | None:
@@ -99,9 +121,7 @@ def _declared_fields(text: str) -> tuple[str, ...] | None:
     return tuple(declaration[1].split("-")) if declaration else None
 
 
-def _fill(document: Document, text: str, line: int, repairs: Counter[str]) -> None:
-    _check_notation(text, line, is_declared=bool(document.entity_fields))
-    parsed = parse_sentences(text, line, repairs)
+def _fill(document: Document, text: str, parsed: list[ParsedSentence]) -> None:
     document.sentences = [sentence for sentence, _ in parsed]
     _check_ending(document.sentences[-1], ends_in_newline=text.endswith("\n"))
     if "Entity=" not in text and stanza_chains.ITEM in text:
@@ -112,7 +132,6 @@ def _fill(document: Document, text: str, line: int, repairs: Counter[str]) -> No
         fields = document.entity_fields or _DEFAULT_FIELDS
         for index, (sentence, empty_lines) in enumerate(parsed):
             document.mentions += read_mentions(sentence, index, empty_lines, fields)
-    document.as_read = _coreference(document)
     first = document.sentences[0]
     document.analyzer, document.ranker = first.comment("analyzer"), first.comment("ranker")
 
@@ -136,21 +155,13 @@ def _is_foreign(document: Document) -> bool:
     )
 
 
-def _coreference(document: Document) -> list[object]:
-    """Copies all that `write_mentions` looks at. While it is unchanged, MISC is right already."""
-    mentions, sentences = document.mentions, document.sentences
-    return [
-        document.entity_fields,
-        list(map(_written_facts, mentions)),
-        [mention.attributes.copy() for mention in mentions],
-        [(sentence.misc.copy(), sentence.empty_nodes.copy()) for sentence in sentences],
-    ]
-
-
 def _check_ending(last: Sentence, *, ends_in_newline: bool) -> None:
     """Catches a file that was cut off where the rows alone look whole."""
     text = "".join((last.comment("text") or "").split())
-    written = "".join("".join(token.form for token in last.tokens()).split())
+    forms = last.forms.copy()
+    for token in reversed(last.multiwords):
+        forms[token.first - 1 : token.last] = [token.form]
+    written = "".join("".join(forms).split())
     if len(written) < len(text) and text.startswith(written):
         missing = excerpt(text[len(written) :])
         raise FormatError(
@@ -170,8 +181,13 @@ def write(document: Document, losses: Counter[str]) -> str:
     )
     fields = document.entity_fields or _DEFAULT_FIELDS
     entity_id = _entity_namer(document) if is_foreign else str
-    if not needs_completing and document.as_read == _coreference(document):
-        return "".join(map(format_sentence, document.sentences))
+    as_read = document.as_read
+    if (
+        not needs_completing
+        and isinstance(as_read, AsRead)
+        and as_read.has_same_coreference(document)
+    ):
+        return as_read.text_of(document) or "".join(map(format_sentence, document.sentences))
     texts = []
     for index, mentions in enumerate(document.mentions_by_sentence()):
         if document.turns:

@@ -9,28 +9,27 @@ The id is the field `eid` or `GRP`, wherever it is declared: GUM has `(person-1-
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from schemas.document import Mention
 from schemas.errors import FormatError, excerpt
+from schemas.limits import MAX_SENTENCE_WORDS
 from schemas.sentence import NodeId, Sentence
-from transforms.formats.brackets import OpenBrackets, Span, bracket_chunks, runs
-from transforms.formats.conllu.facts import HAS_FACTS, has_facts, read_facts, write_facts
+from transforms.formats.brackets import OpenBrackets
+from transforms.formats.conllu.facts import HAS_FACTS, read_facts
 from transforms.formats.zeros import owner_of
 
-_ENTITY_ITEMS = re.compile(r"(?<![^|])Entity=([^|]*)").findall
-_BRACKETS = re.compile(r"\(([^()-]++)(-?)([^()]*+)(\)?)|([^()]++)\)|([^()]++|.)").findall
+_POSITIONS = tuple(range(MAX_SENTENCE_WORDS + 1))
+BRACKETS = re.compile(r"\(([^()-]++)(-?)([^()]*+)(\)?)|([^()]++)\)|([^()]++|.)").findall
 _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]").fullmatch
 _LINK = re.compile(r"([^<]+)<([^<:]+)(?::(.*))?").fullmatch
-_LINKS = ("Bridge=", "SplitAnte=")
+LINKS = ("Bridge=", "SplitAnte=")
 
 
 @lru_cache(maxsize=1 << 6)
-def _id_first(fields: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
+def id_first(fields: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
     """Gives the place of the id among the fields, and the fields with it moved to the front."""
     for at, name in enumerate(fields):
         if name.lower() in ("eid", "grp"):
@@ -51,7 +50,7 @@ def _with_id_first(item: str, place: int, line: int) -> str:
     return re.sub(r"(\(?)([^()]++)", moved, item)
 
 
-def _misc_in_order(sentence: Sentence) -> list[str]:
+def misc_in_order(sentence: Sentence) -> list[str]:
     misc = sentence.misc.copy()
     for node in reversed(sentence.empty_nodes):
         misc.insert(node.id[0], node.misc)
@@ -79,52 +78,58 @@ def _parse_fields(text: str | None, fields: tuple[str, ...]) -> _Fields:
     return _Fields(attributes, int(head or 0), bool(HAS_FACTS(attributes.get("other", ""))))
 
 
+def _items(misc: list[str], name: str) -> list[tuple[int, str]]:
+    """Gives each value of an item, with the position of its node."""
+    return [
+        (position, item.removeprefix(name))
+        for position, column in enumerate(misc, 1)
+        if name in column
+        for item in column.split("|")
+        if item.startswith(name)
+    ]
+
+
 def read_mentions(
     sentence: Sentence, index: int, empty_lines: list[int], fields: tuple[str, ...]
 ) -> list[Mention]:
     """Reads the mentions of the sentence at `index`, given what `# global.Entity` declared."""
     misc, lines = sentence.misc, sentence.lines
-    id_place, fields = _id_first(fields)
+    id_place, fields = id_first(fields)
     if sentence.empty_nodes:
-        misc, lines = _misc_in_order(sentence), sorted([*lines, *empty_lines])
+        misc, lines = misc_in_order(sentence), sorted([*lines, *empty_lines])
     # Until a mention is finished, its `words` are positions from 1 over words and empty nodes.
     drafts: list[tuple[Mention, _Fields, int]] = []
     brackets: OpenBrackets[tuple[Mention, int]] = OpenBrackets()
     broken: list[_Parts] = []
-    links = []
-    for position, column in enumerate(misc, 1):
-        if column == "_":
-            continue
-        if "<" in column:
-            links += [(item, position) for item in column.split("|") if item.startswith(_LINKS)]
-        for item in _ENTITY_ITEMS(column) if "Entity=" in column else ():
-            line = lines[position - 1]
-            if id_place:
-                item = _with_id_first(item, id_place, line)
-            for label, dash, values, closed, closing, stray in _BRACKETS(item):
-                if closing:
-                    mention, first = brackets.close(closing, line)
-                    mention.words += tuple(range(first, position + 1))
-                    continue
-                if stray:
-                    raise FormatError(f"unbalanced brackets in {excerpt('Entity=' + item)}", line)
-                try:
-                    given = _parse_fields(values if dash else None, fields)
-                except FormatError as error:
-                    raise FormatError(error.reason, line) from None
-                mention = new = Mention(label, index, attributes=given.attributes.copy())
-                if label[-1] == "]":
-                    mention = _add_part(new, broken, line)
-                if mention is new:
-                    drafts.append((mention, given, position))
-                if closed:
-                    mention.words += (position,)
-                else:
-                    brackets.open(label, (mention, position), line)
+    for position, item in _items(misc, "Entity="):
+        line = lines[position - 1]
+        if id_place:
+            item = _with_id_first(item, id_place, line)
+        for label, dash, values, closed, closing, stray in BRACKETS(item):
+            if closing:
+                mention, first = brackets.close(closing, line)
+                mention.words += _POSITIONS[first : position + 1]
+                continue
+            if stray:
+                raise FormatError(f"unbalanced brackets in {excerpt('Entity=' + item)}", line)
+            try:
+                given = _parse_fields(values if dash else None, fields)
+            except FormatError as error:
+                raise FormatError(error.reason, line) from None
+            mention = new = Mention(label, index, attributes=given.attributes.copy())
+            if label[-1] == "]":
+                mention = _add_part(new, broken, line)
+            if mention is new:
+                drafts.append((mention, given, position))
+            if closed:
+                mention.words += (position,)
+            else:
+                brackets.open(label, (mention, position), line)
     brackets.finish()
     for parts in broken:
         parts.finish()
     nodes = sentence.node_ids if drafts and sentence.empty_nodes else None
+    first_empty = sentence.empty_nodes[0].id[0] + 1 if nodes else 0
     for mention, given, start in drafts:
         if given.head > len(mention.words):
             raise FormatError(
@@ -135,13 +140,15 @@ def read_mentions(
         if given.head:
             head = mention.words[given.head - 1]
             mention.head = nodes[head - 1] if nodes else (head, 0)
-        if nodes:
+        if nodes and mention.words[-1] >= first_empty:
             set_nodes(mention, [nodes[position - 1] for position in mention.words], sentence)
         if given.has_facts:
             read_facts(mention, given.attributes["other"])
-    for item, position in links:
-        starting = [mention for mention, _, start in drafts if start == position]
-        _attach_links(item, starting, lines[position - 1])
+    for name in LINKS if "<" in "".join(misc) else ():
+        for position, value in _items(misc, name):
+            if "<" in misc[position - 1]:
+                starting = [mention for mention, _, start in drafts if start == position]
+                _attach_links(name + value, starting, lines[position - 1])
     return [draft[0] for draft in drafts]
 
 
@@ -204,106 +211,3 @@ def _attach_links(item: str, starting: list[Mention], line: int) -> None:
             mention.bridges += ((link[1], link[3] or ""),)
         else:
             mention.split_antecedents += (link[1],)
-
-
-def write_mentions(
-    sentence: Sentence,
-    mentions: list[Mention],
-    fields: tuple[str, ...],
-    entity_id: Callable[[str], str],
-    losses: Counter[str],
-) -> Sentence:
-    """Returns the sentence with a MISC that says `mentions`. Every zero must have a place."""
-    nodes = sentence.node_ids if sentence.empty_nodes else None
-    position_of = {node: position for position, node in enumerate(nodes or (), 1)}
-    id_place, fields = _id_first(fields) if mentions else (0, fields)
-    spans: list[Span] = []
-    bounds: dict[str, list[tuple[int, int]]] = {}
-    links: dict[int, dict[str, list[str]]] = {}
-    for mention in mentions:
-        positions = [position_of[node] for node in mention.nodes] if nodes else mention.words
-        head = ""
-        if mention.head:
-            head_position = position_of[mention.head] if nodes else mention.head[0]
-            head = str(positions.index(head_position) + 1)
-        entity = entity_id(mention.entity)
-        values = _field_values(mention, head, fields, losses)
-        parts = runs(positions)
-        (start, end), earlier = parts[0], bounds.setdefault(entity, [])
-        if len(parts) == 1 and any(a < start < b < end or start < a < end < b for a, b in earlier):
-            parts = [(position, position) for position in positions]
-        elif len(parts) == 1:
-            earlier.append((start, end))
-        for part, (first, last) in enumerate(parts, 1):
-            label = entity if len(parts) == 1 else f"{entity}[{part}/{len(parts)}]"
-            before = values[:id_place] + [""] * (id_place - len(values))
-            spans.append((first, last, "-".join([*before, label, *values[id_place:]]), label))
-        if mention.bridges or mention.split_antecedents:
-            here = links.setdefault(positions[0], {"Bridge": [], "SplitAnte": []})
-            here["SplitAnte"] += (f"{entity_id(e)}<{entity}" for e in mention.split_antecedents)
-            here["Bridge"] += (
-                f"{entity_id(antecedent)}<{entity}" + (f":{relation}" if relation else "")
-                for antecedent, relation in mention.bridges
-            )
-    chunks = bracket_chunks(spans, losses)
-    misc = _misc_in_order(sentence)
-    changed = False
-    for position, column in enumerate(misc, 1):
-        if position in chunks:
-            item = "Entity=" + "".join(chunks[position])
-            if position not in links and "<" not in column and item in column.split("|"):
-                continue
-        elif column == "_" or not ("Entity=" in column or "<" in column):
-            continue
-        wanted = {"Entity": chunks.get(position, []), **links.get(position, {})}
-        misc[position - 1] = _corrected(column, wanted)
-        changed = True
-    if not changed:
-        return sentence
-    empty_nodes = [
-        node._replace(misc=misc.pop(node.id[0])) for node in sentence.empty_nodes
-    ]  # Each pop brings the next node to the index of the word before it.
-    return replace(sentence, misc=misc, empty_nodes=empty_nodes)
-
-
-def _field_values(
-    mention: Mention, head: str, fields: tuple[str, ...], losses: Counter[str]
-) -> list[str]:
-    attributes = mention.attributes.copy()
-    if head:
-        attributes["head"] = head
-    other = attributes.get("other", "")
-    if has_facts(mention) or (other and HAS_FACTS(other)):
-        if "other" not in fields:
-            losses["facts of a mention, where no `other` field is declared"] += 1
-        elif (current := write_facts(mention, other)) != other:
-            attributes["other"] = current
-    values = list(map(attributes.get, fields[1:]))
-    while values and values[-1] is None:
-        values.pop()
-    return [value or "" for value in values]
-
-
-def _corrected(column: str, wanted: dict[str, list[str]]) -> str:
-    """Replaces the coreference items of a MISC column, but for those that already say the same."""
-    items = [] if column == "_" else column.split("|")
-    for prefix in ("Entity=", *_LINKS):
-        name = prefix[:-1]
-        chunks = wanted.get(name, [])
-        new = prefix + ("" if name == "Entity" else ",").join(chunks)
-        old = [item for item in items if item.startswith(prefix)]
-        if len(old) == 1 and _meaning(old[0]) == _meaning(new):
-            continue
-        items = [item for item in items if not item.startswith(prefix)]
-        if chunks:
-            later = (index for index, item in enumerate(items) if item.lower() > prefix.lower())
-            items.insert(next(later, len(items)), new)
-    return "|".join(items) or "_"
-
-
-def _meaning(item: str) -> list:
-    name, _, value = item.partition("=")
-    if name != "Entity":
-        return sorted(value.split(","))
-    # Order matters only among the unclosed brackets of one entity, and the sort is stable.
-    return sorted(_BRACKETS(value), key=lambda chunk: (chunk[0] or chunk[4], chunk[3]))

@@ -15,8 +15,8 @@ from schemas.limits import MAX_SENTENCE_WORDS
 from schemas.sentence import EmptyNode, Multiword, Sentence
 
 _NUMBERS = [str(number) for number in range(MAX_SENTENCE_WORDS + 2)]
-_HEADS: dict[str, int | None] = {"_": None} | {text: int(text) for text in _NUMBERS}
-_HEAD_TEXTS = {head: text for text, head in _HEADS.items()}
+HEADS: dict[str, int | None] = {"_": None} | {text: int(text) for text in _NUMBERS}
+_HEAD_TEXTS = {head: text for text, head in HEADS.items()}
 _WORD_IDS = ["\n" + text for text in _NUMBERS[1:]]
 _IS_WORD_ID = frozenset(_WORD_IDS)
 _COMMENTS = re.compile(r"(?:#.*\n)+").match
@@ -30,12 +30,16 @@ _Block = tuple[list[str], str, Sequence[int]]
 
 
 def parse_sentences(text: str, first_line: int, repairs: Counter[str]) -> list[ParsedSentence]:
-    """Parses the sentences of one document."""
-    # A clean document, as nearly all are, is cut up by a few calls a sentence and none a line.
+    """Parses the sentences of one document, a line at a time."""
+    return [_sentence(*block) for block in _repaired_blocks(text, first_line, repairs)]
+
+
+def parse_if_clean(text: str, first_line: int) -> list[ParsedSentence] | None:
+    """Parses a document that needs no repair, by a few calls a sentence and none a line."""
     if text.endswith("\n\n"):
         with suppress(FormatError):
             return [_sentence(*block) for block in _clean_blocks(text, first_line)]
-    return [_sentence(*block) for block in _repaired_blocks(text, first_line, repairs)]
+    return None
 
 
 def _clean_blocks(text: str, line: int) -> Iterator[_Block]:
@@ -102,7 +106,10 @@ def _sentence(comments: list[str], rows: str, lines: Sequence[int]) -> ParsedSen
         for moved, row in enumerate([n for n, each in enumerate(ids) if each not in _IS_WORD_ID]):
             done = row - moved
             line = lines.pop(done)
-            if _add_node(cells[10 * done : 10 * done + 10], done, line, multiwords, empty_nodes):
+            node, *rest = cells[10 * done : 10 * done + 10]
+            if node[:1] != "\n":
+                raise _wrong_id(node, done, line)
+            if add_node([node[1:], *rest], done, line, multiwords, empty_nodes):
                 empty_lines.append(line)
             del cells[10 * done : 10 * done + 10]
         if not lines:
@@ -110,10 +117,10 @@ def _sentence(comments: list[str], rows: str, lines: Sequence[int]) -> ParsedSen
         if (ids := cells[::10]) != _WORD_IDS[: len(ids)]:
             done = next(n for n, each in enumerate(ids) if each != _WORD_IDS[n])
             raise _wrong_id(ids[done], done, lines[done])
-        _check_nodes(multiwords, empty_nodes, empty_lines, lines)
+        check_nodes(multiwords, empty_nodes, empty_lines, lines)
     forms, misc = cells[1::10], cells[9::10]
     try:
-        heads = list(map(_HEADS.__getitem__, cells[6::10]))
+        heads = list(map(HEADS.__getitem__, cells[6::10]))
     except KeyError as error:
         reason = f"head {excerpt(error.args[0])} is out of range or no word's id"
         raise FormatError(reason, lines[cells[6::10].index(error.args[0])]) from None
@@ -131,24 +138,24 @@ def _wrong_id(found: str, done: int, line: int) -> FormatError:
     return FormatError(f"expected word {done + 1}, found the id {excerpt(found.strip())}", line)
 
 
-def _add_node(
-    cells: list[str], done: int, line: int, multiwords: list[Multiword], nodes: list[EmptyNode]
+def add_node(
+    cells: Sequence[str], done: int, line: int, multiwords: list[Multiword], nodes: list[EmptyNode]
 ) -> bool:
     """Takes a row that is no word, after `done` words, and says whether it is an empty node."""
     first, _, last = cells[0].partition("-")
     is_free = not multiwords or multiwords[-1].last <= done
-    if first == _WORD_IDS[done] and (_HEADS.get(last) or 0) > done and is_free:
+    if first == _NUMBERS[done + 1] and (HEADS.get(last) or 0) > done and is_free:
         multiwords.append(Multiword(done + 1, int(last), cells[1], cells[9], "\t".join(cells[2:9])))
         return False
     index = nodes[-1].id[1] + 1 if nodes and nodes[-1].id[0] == done else 1
-    if cells[0] != f"\n{done}.{index}":
+    if cells[0] != f"{done}.{index}":
         raise _wrong_id(cells[0], done, line)
     nodes.append(EmptyNode((done, index), *cells[1:]))
     return True
 
 
-def _check_nodes(
-    multiwords: list[Multiword], nodes: list[EmptyNode], node_lines: list[int], lines: list[int]
+def check_nodes(
+    multiwords: list[Multiword], nodes: list[EmptyNode], node_lines: list[int], lines: Sequence[int]
 ) -> None:
     if multiwords and multiwords[-1].last > len(lines):
         raise FormatError("the sentence ends inside a multiword token", lines[-1])

@@ -16,24 +16,23 @@ from collections import Counter
 from collections.abc import Mapping
 
 from schemas.document import Document, Mention
-from transforms.formats.brackets import entity_numbers
 from transforms.formats.format import Cuts, Format, Opening
-from transforms.formats.itcc.columns import Columns, overt_cells, with_cells
+from transforms.formats.itcc.columns import columns_of, with_cells
 from transforms.formats.itcc.reader import BRACES_AT_LINE_END, context_after, document_starts, read
 
 _OFLAZER = r"(?-i:Noun|Verb|Adj|Adv|Adverb|Pron|Det|Num|Postp|Conj|Interj|Punc)\t"
 
 
 def write(document: Document, losses: Counter[str]) -> str:
-    columns, numbers = Columns(document), entity_numbers(document)
+    columns = columns_of(document)
     texts: list[str] = []
-    groups = zip(columns.labels, document.sentences, document.mentions_by_sentence(), strict=True)
-    for label, sentence, mentions in groups:
-        cells = overt_cells(mentions, numbers, losses)
-        for owner, markers in _markers(mentions, numbers, losses).items():
+    groups = zip(columns.labels, columns.rows, columns.cells, columns.mentions, strict=True)
+    for label, rows, overt, mentions in groups:
+        cells = overt.copy()
+        for owner, markers in _markers(mentions, columns.numbers, losses).items():
             cells[owner] = markers + cells.get(owner, [])
-        texts += (f"#sntNo: {label}\n", with_cells(columns.rows(sentence), cells, "_"))
-    columns.report(losses)
+        texts += (f"#sntNo: {label}\n", with_cells(rows, cells, "_"))
+    losses.update(+columns.losses)
     return "".join(texts)
 
 

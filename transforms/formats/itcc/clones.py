@@ -12,10 +12,9 @@ from dataclasses import replace
 
 from schemas.document import Document, Mention
 from transforms.analysis.zero_tags import kind_of
-from transforms.formats.brackets import entity_numbers
 from transforms.formats.conll.frames import framed, name_and_part
 from transforms.formats.format import Cuts, Format, Opening
-from transforms.formats.itcc.columns import Columns, overt_cells, with_cells
+from transforms.formats.itcc.columns import columns_of, with_cells
 from transforms.formats.itcc.reader import (
     BRACES_AT_LINE_END,
     CLONE,
@@ -33,7 +32,7 @@ def write(document: Document, losses: Counter[str]) -> str:
     if not document.sentences:
         return ""
     groups = document.mentions_by_sentence()
-    return framed(document, _body(document, groups, list(map(_clones, groups)), losses))
+    return framed(document, _body(document, list(map(_clones, groups)), losses))
 
 
 def write_pair(
@@ -55,7 +54,7 @@ def write_pair(
             for gold, found in zip(*groups, strict=True)
         ]
         for at, side in enumerate(sides):
-            body = _body(side, groups[at], [both[at] for both in shared], losses)
+            body = _body(side, [both[at] for both in shared], losses)
             texts[at].append(framed(side, body, (name, part)))
     return "".join(texts[0]), "".join(texts[1])
 
@@ -96,27 +95,21 @@ def _shared(
     )
 
 
-def _body(
-    document: Document,
-    groups: list[list[Mention]],
-    clones: list[list[_Clone]],
-    losses: Counter[str],
-) -> str:
-    columns, numbers = Columns(document), entity_numbers(document)
+def _body(document: Document, clones: list[list[_Clone]], losses: Counter[str]) -> str:
+    columns = columns_of(document)
     texts: list[str] = []
-    for label, sentence, mentions, copies in zip(
-        columns.labels, document.sentences, groups, clones, strict=True
-    ):
-        rows, cells = columns.rows(sentence), overt_cells(mentions, numbers, losses)
+    groups = zip(columns.labels, columns.rows, columns.cells, clones, strict=True)
+    for label, words, overt, copies in groups:
+        rows, cells = words.copy(), overt.copy()
         for owner, tag, zeros in copies:
             copied = rows[owner - 1].split("\t")[1:6] if owner else ["*pro*", "_", "_", "_", "_"]
             rows.append("\t".join((str(len(rows) + 1), *copied, str(owner), CLONE + tag)))
             if zeros:
-                cells[len(rows)] = [f"({numbers[zero.entity]})" for zero in zeros]
+                cells[len(rows)] = [f"({columns.numbers[zero.entity]})" for zero in zeros]
         # The scorer looks for brackets in the last column of every line, comments too.
         shield = "\t-" if "(" in label or ")" in label else ""
         texts += (f"#sntNo: {label}{shield}\n", with_cells(rows, cells, "-"))
-    columns.report(losses)
+    losses.update(+columns.losses)
     return "".join(texts)
 
 

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
-from itertools import chain
 
 from schemas.document import Document, Mention
 from schemas.sentence import Sentence, parse_pairs
-from transforms.formats.brackets import bracket_chunks
+from transforms.formats.brackets import bracket_chunks, entity_numbers
 from transforms.formats.conll.frames import numerals
 from transforms.formats.losses import count_losses
+from transforms.formats.shared_work import shared
 from transforms.languages.turkish import tagsets
 
 # These are held in part, so they are counted here.
@@ -24,26 +24,17 @@ _KEEPS = (
     "sentence ids",
 )
 _IS_HEAD = re.compile(r"_|[0-9]{1,5}").fullmatch
+_LOST_TAGS = ("parts of speech", "language-specific tags", "features that have no Oflazer tag")
 
 
 @lru_cache(maxsize=1 << 14)
-def _tag_cells(upos: str, xpos: str, feats: str) -> str:
+def _converted(upos: str, xpos: str, feats: str) -> tuple[str, int, int, int]:
+    """Gives the Oflazer columns, and each of `_LOST_TAGS` that reading them would not give back."""
     analysis = tagsets.from_ud(upos, xpos, feats)
-    return "\t".join(tagsets.to_columns(analysis, tagsets.to_ud(analysis).xpos))
-
-
-@lru_cache(maxsize=1 << 14)
-def _lost_tags(upos: str, xpos: str, feats: str) -> tuple[tuple[str, int], ...]:
-    """Counts what reading the Oflazer tags would not give back."""
-    back = tagsets.to_ud(tagsets.from_ud(upos, xpos, feats))
-    lost = {
-        "parts of speech": int(upos != back.upos),
-        "language-specific tags": int(xpos not in ("_", back.xpos)),
-        "features that have no Oflazer tag": len(
-            parse_pairs(feats).items() - parse_pairs(back.feats).items()
-        ),
-    }
-    return tuple(item for item in lost.items() if item[1])
+    back = tagsets.to_ud(analysis)
+    features = parse_pairs(feats).items() - parse_pairs(back.feats).items()
+    cells = "\t".join(tagsets.to_columns(analysis, back.xpos))
+    return cells, upos != back.upos, xpos not in ("_", back.xpos), len(features)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -61,14 +52,17 @@ def _is_lost(deprel: str, upos: str, head_upos: str | None) -> bool:
 
 
 class Columns:
-    """One document's rows, and the count of what they leave out."""
+    """One document's labels, rows and overt mentions, and the count of what they leave out."""
 
     def __init__(self, document: Document) -> None:
         self.losses: Counter[str] = Counter()
         count_losses(document, self.losses, keeps=_KEEPS)
         self._trusts_originals = document.analyzer is None
-        self._converted: list[Iterable[tuple[str, str, str]]] = []
         self.labels = self._labels(document)
+        self.rows = list(map(self._rows, document.sentences))
+        self.numbers = entity_numbers(document)
+        self.mentions = document.mentions_by_sentence()
+        self.cells = [_overt_cells(each, self.numbers, self.losses) for each in self.mentions]
 
     def _labels(self, document: Document) -> list[str]:
         """Keeps the sentence ids if they all read as DOCUMENT_NUMBER, and else numbers anew."""
@@ -83,27 +77,29 @@ class Columns:
         self.losses["sentence ids"] += sum(old not in ("", new) for old, new in pairs)
         return labels
 
-    def rows(self, sentence: Sentence) -> list[str]:
+    def _rows(self, sentence: Sentence) -> list[str]:
         """Gives each word's columns from ID to DEPREL."""
         upos, heads = sentence.upos, sentence.heads
-        tags = list(map(_tag_cells, upos, sentence.xpos, sentence.feats))
+        converted = list(map(_converted, upos, sentence.xpos, sentence.feats))
         labels = list(map(tagsets.relation_from_ud, sentence.deprels))
         above = [upos[head - 1] if head else None for head in heads]
         ids = numerals(len(heads))
         shown = ["_" if head is None else ids[head] for head in heads]
         misc = "".join(sentence.misc)
         if self._trusts_originals and ("Oflazer=" in misc or "MetuRel=" in misc):
-            self._restore(sentence, tags, labels, above, shown)
+            self._restore(sentence, converted, labels, above, shown)
         else:
-            self._converted.append(zip(upos, sentence.xpos, sentence.feats, strict=True))
             self.losses["UD relations"] += sum(map(_is_lost, sentence.deprels, upos, above))
+        tags, *lost = zip(*converted, strict=True) if converted else ((),)
+        for kind, counts in zip(_LOST_TAGS, lost, strict=False):
+            self.losses[kind] += sum(counts)
         columns = zip(ids[1:], sentence.forms, sentence.lemmas, tags, shown, labels, strict=True)
         return list(map("\t".join, columns))
 
     def _restore(
         self,
         sentence: Sentence,
-        tags: list[str],
+        converted: list[tuple[str, int, int, int]],
         labels: list[str],
         above: list[str | None],
         heads: list[str],
@@ -113,10 +109,8 @@ class Columns:
             given = parse_pairs(misc)
             ud = (sentence.upos[index], sentence.xpos[index], sentence.feats[index])
             if cells := given.get("Oflazer") and _given_cells(given["Oflazer"], *ud):
-                tags[index] = cells
+                converted[index] = (cells, 0, 0, 0)
                 self.losses["MISC items"] -= 1
-            else:
-                self._converted.append([ud])
             label, deprel = given.get("MetuRel") or "_", sentence.deprels[index]
             implied = tagsets.relation_to_ud(label, ud[0], above[index])
             if deprel not in (implied, "_") and (deprel, implied) != ("dep", "_"):
@@ -129,14 +123,14 @@ class Columns:
                 heads[index] = head
                 self.losses["MISC items"] -= 1
 
-    def report(self, losses: Counter[str]) -> None:
-        for tags, count in Counter(chain.from_iterable(self._converted)).items():
-            for kind, lost in _lost_tags(*tags):
-                self.losses[kind] += lost * count
-        losses.update(+self.losses)
+
+@shared
+def columns_of(document: Document) -> Columns:
+    """ITCC and its clones have these in common, so neither may change them."""
+    return Columns(document)
 
 
-def overt_cells(
+def _overt_cells(
     mentions: list[Mention], numbers: Mapping[str, int], losses: Counter[str]
 ) -> dict[int, list[str]]:
     """Gives each word's brackets. A discontinuous mention runs from its first word to its last."""
@@ -147,7 +141,9 @@ def overt_cells(
 
 def with_cells(rows: list[str], cells: Mapping[int, list[str]], empty: str) -> str:
     """Adds the coreference column, and the blank line that ends a sentence."""
-    column = [empty] * len(rows)
+    ends = [f"\t{empty}\n"] * len(rows)
     for word, chunks in cells.items():
-        column[word - 1] = "|".join(chunks)
-    return "\n".join(map("\t".join, zip(rows, column, strict=True))) + "\n\n"
+        ends[word - 1] = f"\t{'|'.join(chunks)}\n"
+    pieces = rows + ends
+    pieces[::2], pieces[1::2] = rows, ends
+    return "".join(pieces) + "\n"
