@@ -13,7 +13,7 @@ def _record(*columns: tuple[str, pa.DataType, str]) -> pa.DataType:
 
 
 # Not a map, which the `datasets` library cannot open.
-_PAIRS = pa.list_(_record(("key", _TEXT, "Its name."), ("value", _TEXT, "Its value.")))
+PAIRS = pa.list_(_record(("key", _TEXT, "Its name."), ("value", _TEXT, "Its value.")))
 _NODE = _record(
     ("word", _NUMBER, "The word, or the word that the empty node follows."),
     ("index", _NUMBER, "0 for a word; N for the empty node WORD.N."),
@@ -65,7 +65,7 @@ MENTION = _record(
     ("kind", _TEXT, "overt, zero, anchor or ellipsis."),
     ("owner", _NUMBER, "The word that a zero belongs to; null if unknown."),
     ("tag", _TEXT, "A zero's A1sg … P3pl, Obj or Pro."),
-    ("attributes", _PAIRS, "CorefUD's fields, but for eid and head."),
+    ("attributes", PAIRS, "CorefUD's fields, but for eid and head."),
     ("split_antecedents", _TEXTS, "The entities that together make up this one."),
     ("bridges", pa.list_(_BRIDGE), "Bridging links."),
     ("id", _TEXT, "Its name in directed links."),
@@ -77,7 +77,7 @@ MENTION = _record(
     ("link_predicted", _FLAG, "A model chose its entity."),
     ("confidence", pa.float64(), "The model's confidence, from 0 to 1."),
 )
-_LAYER = _record(
+LAYER = _record(
     ("name", _TEXT, "The labeller."),
     ("mentions", pa.list_(MENTION), "That labeller's mentions."),
 )
@@ -98,11 +98,11 @@ DOCUMENTS = table_schema(
         column("sentences", pa.list_(SENTENCE), "The sentences, as CoNLL-U columns."),
         column("mentions", pa.list_(MENTION), "The mentions of the layer in use, in text order."),
         column("layer", _TEXT, "The labeller of `mentions`, where the source names one."),
-        column("other_layers", pa.list_(_LAYER), "The other labellers' mentions."),
+        column("other_layers", pa.list_(LAYER), "The other labellers' mentions."),
         column("repeats", pa.list_(MENTION), "Mentions that the source gave a second time."),
         column("turns", pa.list_(_TURN), "A dialog's turns."),
         column("entity_fields", _TEXTS, "The fields that CorefUD's global.Entity declared."),
-        column("meta", _PAIRS, "Further facts of the source, under FORMAT.name."),
+        column("meta", PAIRS, "Further facts of the source, under FORMAT.name."),
         column("analyzer", _TEXT, "What predicted the morphology; null if it was given."),
         column("ranker", _TEXT, "What resolved the document; null if nothing did."),
         column("language", _TEXT, "Its language's code; `und` if it is plainly not the default."),

@@ -10,6 +10,7 @@ from schemas.errors import ProdropError
 from schemas.manifest import Assembly, FileEntry, Part, Receipt, to_json
 from transforms import storage
 from transforms.formats.registry import FORMATS, WRITERS
+from transforms.formats.shared_work import sharing_work
 from transforms.reading.chunk import Chunk
 from transforms.writing import layout
 from transforms.writing.splits import split_of
@@ -20,6 +21,7 @@ def write_file(folder: str, path: str, data: bytes) -> FileEntry:
     return FileEntry(path, len(data), storage.checksum([data]))
 
 
+@sharing_work()
 def write_parts(
     chunk: Chunk, folder: str, outputs: Sequence[str], splits: Mapping[str, str], window: int
 ) -> Receipt:

@@ -2,7 +2,9 @@ import pytest
 from generated import documents
 from hypothesis import given
 from hypothesis import strategies as st
+from jobs import ROOT
 
+import prodrop
 from schemas.document import Document, Mention
 from schemas.feature_tables import CANDIDATES, MENTIONS
 from schemas.sentence import Sentence
@@ -101,3 +103,10 @@ def test_candidates_are_the_nearest_in_the_same_document(batch, window):
             assert row["labels"] == [entities[each] == entity for each in nearest]
             assert row["anaphoric"] == (entity in entities[:place])
     assert next(rows, None) is None
+
+
+def test_another_language_has_its_own_casing():
+    (document,) = prodrop.read(ROOT / "tests/cases/foreign-casing/red.conllu", language="es")
+    tables = feature_tables([document], 50)
+    assert tables["mentions"]["head_form"].to_pylist() == ["internet", "internet"]
+    assert tables["candidates"]["head_match"].to_pylist() == [[], [True]]

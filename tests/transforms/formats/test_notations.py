@@ -21,6 +21,7 @@ from schemas.errors import Reject
 from schemas.sentence import Sentence
 from transforms.formats.registry import detect_format
 from transforms.formats.sentence_bounds import with_sentences_of
+from transforms.formats.shared_work import sharing_work
 from transforms.reading import pieces
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load
@@ -188,3 +189,10 @@ def test_a_damaged_file_is_rejected_or_converts(name):
 def test_braces_are_what_the_other_notations_give_back():
     for name in WITH_SENTENCES:
         assert shown(through(name, fairy_tale())[0]) == CHAINS
+
+
+@given(document=documents())
+def test_writers_that_share_work_write_the_same(document):
+    alone = [written(name, document) for name in NOTATIONS]
+    with sharing_work():
+        assert [written(name, document) for name in NOTATIONS * 2] == alone * 2
