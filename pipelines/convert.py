@@ -1,6 +1,7 @@
 """Convert corpora, text and dialogs between notations and into Parquet shards.
 
-Every other flag goes to Beam, such as --direct_num_workers=2.
+Every other flag goes to Beam, such as --direct_num_workers=2. Without that one, a local job that is
+large enough takes a worker a core.
 """
 
 import argparse
@@ -10,16 +11,17 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from pipelines.job.run import Job, Outcome
-from pipelines.job.settings import Settings
+from pipelines.job.settings import MODEL_FLAGS, WHOLE_WORDS, Settings
 from pipelines.job.summary import print_summary, progress_bar
 from pipelines.runtime import cli
 from pipelines.runtime.logs import log_event, logging_as, remember_secrets
 from pipelines.runtime.process import import_beam, run_process
+from pipelines.runtime.runner_names import is_dask, is_dataflow, is_direct
 from pipelines.runtime.supervision import in_background, supervise
 from schemas.errors import ProdropError, UsageError
 from transforms import storage
@@ -73,9 +75,29 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _absolute(path: str | None) -> str | None:
+def _absolute(path: str) -> str:
     """A cluster's workers do not start in our folder."""
-    return path if not path or storage.is_remote(path) else os.path.abspath(path)
+    return path if storage.is_remote(path) else os.path.abspath(path)
+
+
+def _locate_models(arguments: argparse.Namespace, beam_flags: list[str]) -> None:
+    """Makes local paths fit for a cluster, or refuses them where its workers have other disks."""
+    from transforms.ranker.loading import SHIPPED
+
+    runner = arguments.runner
+    shares_disk = is_dask(runner) or "prism" in runner.lower() or "LOOPBACK" in " ".join(beam_flags)
+    for name in ("treebank", *MODEL_FLAGS):
+        path = getattr(arguments, name, None)
+        is_name = (name == "ranker" and str(path).lower() in SHIPPED) or (
+            name == "encoder" and not os.path.exists(str(path))
+        )
+        if not path or is_name or storage.is_remote(path):
+            continue
+        if not shares_disk:
+            raise UsageError(
+                f"the workers of {runner} cannot reach --{name} {path}; put it in a bucket"
+            )
+        setattr(arguments, name, _absolute(path))
 
 
 def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
@@ -88,24 +110,15 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
     inputs, output = arguments.input or [str(SAMPLES)], arguments.output or SAMPLE_OUTPUT
     if os.path.isfile(output):
         raise UsageError(f"--output {output} is a file, and must be a folder")
-    is_local = arguments.runner == "DirectRunner"
-    flags = [*beam_flags, f"--runner={arguments.runner}"]
-    # A plain local run that finds nothing to do never pays for importing Beam.
-    if beam_flags or not is_local:
-        import_beam()
-        from pipelines.runtime.runner import pipeline_options
-
-        pipeline_options(flags)
-    if not is_local:
-        for name in ("treebank", "analyzer_model", "stanza_dir", "ranker"):
-            setattr(arguments, name, _absolute(getattr(arguments, name)))
-        inputs, output = [_absolute(each) or "" for each in inputs], _absolute(output) or ""
-    splits = arguments.splits
-    return Settings(
+    if not is_direct(arguments.runner):
+        _locate_models(arguments, beam_flags)
+        inputs, output = list(map(_absolute, inputs)), _absolute(output)
+    reading = replace(cli.read_options(arguments), whole_words=WHOLE_WORDS * (resolve != "none"))
+    settings = Settings(
         inputs=inputs,
         output=output,
         to=arguments.to,
-        reading=cli.read_options(arguments),
+        reading=reading,
         language=arguments.language.lower(),
         analyzer=arguments.analyzer,
         reanalyze=arguments.reanalyze,
@@ -115,32 +128,41 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
         ranker=arguments.ranker,
         window=arguments.window,
         force=arguments.force,
-        beam_flags=flags,
-        splits=parse_splits(storage.read_bytes(splits), splits) if splits else {},
+        runner=arguments.runner,
+        beam_flags=[*beam_flags, f"--runner={arguments.runner}"],
+    )
+    splits = arguments.splits
+    # A plain local run that finds nothing to do never pays for importing Beam.
+    if beam_flags or not is_direct(arguments.runner):
+        import_beam(with_cloud=settings.needs_cloud or storage.is_remote(splits or ""))
+        from pipelines.runtime.runner import pipeline_options
+
+        pipeline_options(settings.beam_flags)
+    return replace(
+        settings, splits=parse_splits(storage.read_bytes(splits), splits) if splits else {}
     )
 
 
 def _run_job(job: Job, *, is_json: bool) -> Outcome:
     settings = job.settings
-    receipts = storage.join(settings.output, layout.RECEIPTS)
     with ExitStack() as stack:
         stack.callback(job.lease.release)
         bar = None if is_json or not sys.stderr.isatty() else stack.enter_context(progress_bar())
         counting = None
 
         def count_chunks() -> None:
-            with suppress(OSError):  # A receipt may be renamed under the listing.
-                done = min(len(storage.list_files(receipts)), job.chunk_count)
-                if bar:
-                    bar(done, job.chunk_count)
-                log_event("progress", done=done, chunks=job.chunk_count)
+            with suppress(OSError):  # A folder may be removed under the listing.
+                done, chunks = job.progress.count() if job.progress else (0, 0)
+                if bar and chunks:
+                    bar(done, chunks)
+                log_event("progress", done=done, chunks=chunks)
             time.sleep(0.5 if bar else 10)
 
         def tick() -> None:
             nonlocal counting
             job.lease.check()
             # Listing may hang with the store, and the supervisor must not.
-            if (bar or is_json) and job.chunk_count and (not counting or counting.done()):
+            if (bar or is_json) and job.progress and (not counting or counting.done()):
                 counting = in_background(count_chunks)
 
         return supervise(job.run, [settings.output, *settings.inputs], tick)
@@ -149,7 +171,7 @@ def _run_job(job: Job, *, is_json: bool) -> Outcome:
 def _is_dry_run(runner: str, settings: Settings) -> bool:
     """Also refuses what Dataflow would only fail on once its workers are up."""
     flags = {flag.partition("=")[0] for flag in settings.beam_flags}
-    if "dataflow" not in runner.lower():
+    if not is_dataflow(runner):
         if "--dry_run" in flags:
             raise UsageError("--dry_run is Dataflow's; another runner would run the job")
         return False
@@ -165,7 +187,7 @@ def _convert(arguments: argparse.Namespace, beam_flags: list[str]) -> int:
     job = Job(_settings(arguments, beam_flags))
     is_json = arguments.log_format == "json"
     if _is_dry_run(arguments.runner, job.settings):
-        print(f"Dry run: the graph of {job.dry_run()} chunks and its options are valid.")
+        print(f"Dry run: the graph of {job.dry_run()} batches and its options are valid.")
         return cli.DONE
     try:
         outcome = _run_job(job, is_json=is_json)
@@ -174,18 +196,16 @@ def _convert(arguments: argparse.Namespace, beam_flags: list[str]) -> int:
             logging.getLogger("prodrop").exception("the traceback follows")
         raise
     if is_json:
-        for reject in outcome.rejects:
+        for reject in outcome.rejects():
             log_event("rejected", logging.WARNING, **asdict(reject))
-        summary = {
-            name: getattr(outcome.manifest, name) for name in ("counts", "repairs", "losses")
-        }
+        summary = {name: getattr(outcome.summary, name) for name in ("counts", "repairs", "losses")}
         log_event("done", output=job.settings.output, **summary, **outcome.run)
     else:
         print_summary(outcome, job.settings.output)
         if not arguments.input:
-            advice = "" if outcome.chains else " For its chains: pip install '.[models]'."
+            advice = "" if outcome.summary.chains else " For its chains: pip install '.[models]'."
             print(f"That was the sample; pass --input and --output for your own files.{advice}")
-    return cli.REJECTS if len(outcome.rejects) > arguments.max_rejects else cli.DONE
+    return cli.REJECTS if outcome.summary.counts["rejects"] > arguments.max_rejects else cli.DONE
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,31 +2,46 @@
 
 import re
 import time
+from collections.abc import Sequence
 from concurrent.futures import wait
+from functools import partial
 from typing import Any
 
-import apache_beam as beam
+from apache_beam.options.pipeline_options import DirectOptions
 
 from pipelines.job.settings import Settings
+from pipelines.runtime import supervision
+from pipelines.runtime.capacity import workers_for
 from pipelines.runtime.runner import pipeline
-from pipelines.runtime.supervision import OUTAGE_SECONDS, in_background
+from pipelines.runtime.runner_names import is_direct
 from schemas.errors import ProdropError
-from transforms.reading.chunk import ChunkPlan
+from transforms.reading.batches import Words
 from transforms.stages.analyze import Analyze
 from transforms.stages.assemble import Assemble
 from transforms.stages.detect_markers import DetectMarkers
-from transforms.stages.plan import spread
+from transforms.stages.plan import Plan
 from transforms.stages.read import Read
 from transforms.stages.write_parts import WriteParts
+from transforms.writing.destination import Destination
+from transforms.writing.resuming import plan_work
 
 _ERROR_LINE = re.compile(r"^[\w.]*(?:Error|Exception): (.+)", re.MULTILINE)
 
 
-def build_graph(settings: Settings, plans: list[ChunkPlan]) -> Any:
+def _flags(settings: Settings, words: Words) -> list[str]:
+    """Gives a local job its workers, unless the user has chosen."""
+    flags = settings.beam_flags
+    if not is_direct(settings.runner) or any(flag.startswith("--direct_") for flag in flags):
+        return flags
+    workers = workers_for(settings.seconds_for(words), settings.bytes_a_worker)
+    return [*flags, f"--direct_num_workers={workers}"]
+
+
+def _add_stages(graph: Any, plan: Plan, settings: Settings, output: Destination) -> None:
     """One linear chain, which is all that every runner gets right."""
-    graph = pipeline(settings.beam_flags)
     chunks = (
-        spread(beam.pvalue.PBegin(graph), plans)
+        graph
+        | plan
         | Read()
         | Analyze(
             settings.analyzer,
@@ -46,27 +61,30 @@ def build_graph(settings: Settings, plans: list[ChunkPlan]) -> Any:
             window=settings.window,
             language=settings.language,
         )
-    receipts = chunks | WriteParts(
-        settings.output, settings.to, splits=settings.splits, window=settings.window
-    )
-    _ = receipts | Assemble(settings.output)
-    return graph
+    writer = WriteParts(output, settings.to, splits=settings.splits, window=settings.window)
+    _ = chunks | writer | Assemble(output)
 
 
 def _wait_on_dask(result: Any) -> str:
     """Dask moves a dead worker's chunks to the others, but with none left it waits for ever."""
-    waiting, last_seen = in_background(result.wait_until_finish), time.monotonic()
+    waiting, last_seen = supervision.in_background(result.wait_until_finish), time.monotonic()
+    limit = supervision.OUTAGE_SECONDS
     with result.client as client:  # The runner itself leaves it open.
         while wait([waiting], 1).not_done:
             if client.nthreads():
                 last_seen = time.monotonic()
-            elif time.monotonic() - last_seen > OUTAGE_SECONDS:
-                raise ProdropError(f"the cluster has had no worker for {OUTAGE_SECONDS} s")
+            elif time.monotonic() - last_seen > limit:
+                raise ProdropError(f"the cluster has had no worker for {limit} s")
         return waiting.result()
 
 
-def run_graph(settings: Settings, plans: list[ChunkPlan]) -> None:
-    graph = build_graph(settings, plans)
+def run_graph(
+    settings: Settings, output: Destination, job: str, batches: Sequence[bytes | str], words: Words
+) -> int:
+    """Converts batches, and gives the number of local workers. `job` is the job's fingerprint."""
+    graph = pipeline(_flags(settings, words))
+    work = partial(plan_work, output=output, job=job, force=settings.force)
+    _add_stages(graph, Plan.of_batches(batches, sum(words), work), settings, output)
     try:
         result = graph.run()
         state = _wait_on_dask(result) if hasattr(result, "client") else result.wait_until_finish()
@@ -76,3 +94,6 @@ def run_graph(settings: Settings, plans: list[ChunkPlan]) -> None:
         raise ProdropError(f"the job failed: {cause.partition(' [while running')[0]}") from error
     if state not in (None, "DONE"):
         raise ProdropError(f"the job ended as {state}")
+    return (
+        graph.options.view_as(DirectOptions).direct_num_workers if is_direct(settings.runner) else 0
+    )

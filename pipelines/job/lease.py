@@ -59,7 +59,7 @@ class RemoteLease:
 
     def _read(self) -> dict[str, Any]:
         try:
-            return json.loads(storage.read_bytes(self._path)) if storage.exists(self._path) else {}
+            return json.loads(storage.read_if_present(self._path) or "{}")
         except ValueError:
             return {}
 
@@ -86,7 +86,7 @@ class RemoteLease:
             if now != first:
                 raise _refusal(self._folder, f" (process {now['pid']} on {now['host']})")
         self._write()
-        # Beam has no conditional write. Of two jobs that start together, the later write wins.
+        # Not every store has a conditional write. Of two that start together, the later wins.
         time.sleep(BEAT_SECONDS / 2)
         if self._read().get("job") != self._holder["job"]:
             raise _refusal(self._folder)

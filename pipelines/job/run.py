@@ -1,53 +1,68 @@
-"""One conversion, from finding the inputs to writing the manifest."""
+"""One conversion, from listing the inputs to writing the manifest.
 
+The launcher only lists. Work is skipped at three levels, each cheaper than the next: the whole run,
+if its seal fits both listings; a batch, if its files have their stamps; and, on a worker, a chunk
+whose content is the same.
+"""
+
+import json
 import platform
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from pipelines.job.inventory import folder_sum, listing_sum
 from pipelines.job.lease import lease_on
-from pipelines.job.output_folder import OutputFolder
-from pipelines.job.settings import Settings, with_fingerprints
+from pipelines.job.output_folder import OutputFolder, load_batch
+from pipelines.job.progress import Progress
+from pipelines.job.results import Results, Summary
+from pipelines.job.settings import Settings, job_fingerprint
+from pipelines.job.state import Seal, find_token, open_state, seal_path
 from pipelines.runtime.logs import log_event
 from pipelines.runtime.process import import_beam
 from schemas.errors import ProdropError, Reject
-from schemas.manifest import (
-    MANIFEST,
-    MANIFEST_VERSION,
-    REJECTS,
-    RUN,
-    FileEntry,
-    Manifest,
-    Receipt,
-    to_json,
-)
+from schemas.manifest import MANIFEST, REJECTS, RUN, to_json
 from transforms import storage
-from transforms.reading.chunk import ChunkPlan
-from transforms.reading.inputs import Inputs, find_inputs
-from transforms.reading.planning import plan_chunks
+from transforms.formats.registry import EXTENSIONS, WRITABLE
+from transforms.reading.batches import Words, batches_of
+from transforms.reading.inputs import require_a_source
+from transforms.reading.listing import Listing
+from transforms.reading.names import split_extension
 from transforms.writing import layout
-from transforms.writing.parts import write_file
-
-_TOTALS = ("documents", "sentences", "words", "overt_mentions", "dropped_mentions", "entities")
+from transforms.writing.destination import Destination
+from transforms.writing.resuming import fingerprint_of
 
 
 @dataclass
 class Outcome:
-    manifest: Manifest
+    summary: Summary
     run: dict[str, Any]
-    rejects: list[Reject]
-    chains: list[list[str]]
+    output: str
+
+    def rejects(self) -> Iterator[Reject]:
+        if self.summary.counts["rejects"]:
+            with storage.open_bytes(storage.join(self.output, REJECTS)) as lines:
+                yield from (Reject(**json.loads(line)) for line in lines)
+
+
+@dataclass
+class _Work:
+    """The batches that go to the workers."""
+
+    fingerprints: dict[str, str] = field(default_factory=dict)  # by key
+    paths: list[str] = field(default_factory=list)
+    words: Words = Words()
 
 
 class Job:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.lease = lease_on(settings.output)
-        self.chunk_count = 0  # 0 until the graph runs
+        self.progress: Progress | None = None  # once the graph runs
+        self._workers = 0
         self._seconds: dict[str, float] = {}
         self._started = datetime.now(UTC)
 
@@ -58,130 +73,116 @@ class Job:
         self._seconds[name] = round(time.perf_counter() - started, 3)
         log_event("step", step=name, seconds=self._seconds[name])
 
-    def _find_inputs(self) -> Inputs:
-        inputs = find_inputs(self.settings.inputs, self.settings.reading, self.settings.output)
-        if not inputs.sources:
-            raise ProdropError("\n".join(str(reject) for _, reject in inputs.rejects[:10]))
-        return inputs
+    def _list(self) -> Listing:
+        return Listing(self.settings.inputs, self.settings.reading.treebank, self.settings.output)
 
     def dry_run(self) -> int:
         """Has the runner check the graph and options, and touches no output."""
         from pipelines.job.graph import run_graph
 
-        self.settings.result_options()
-        plans = plan_chunks(self._find_inputs(), self.settings.reading).chunks
-        run_graph(self.settings, plans)
-        return len(plans)
+        settings, listing = self.settings, self._list()
+        settings.result_options()
+        require_a_source(listing, settings.inputs, settings.reading)
+        batches = [batch.to_json() for batch in batches_of(listing, settings.reading)]
+        run_graph(settings, Destination(settings.output), "", batches, Words())
+        return len(batches)
 
     def run(self) -> Outcome:
         """Takes the lease, which the caller releases, and converts."""
         settings = self.settings
-        with self._step("plan"):
+        with self._step("list"):
             # All that can be refused is refused before the output is touched.
-            inputs, options = self._find_inputs(), settings.result_options()
+            listing, options = self._list(), settings.result_options()
+            job = job_fingerprint(options)
+            is_first = not find_token(settings.output)
+            if is_first:
+                require_a_source(listing, settings.inputs, settings.reading)
             self.lease.acquire()
-            spool = storage.join(settings.output, layout.SPOOL)
-            planned = plan_chunks(inputs, settings.reading, spool)
-            plans = with_fingerprints(planned.chunks, options)
+            output = open_state(settings.output)
+            fingerprint = fingerprint_of([job, listing.digest])
+            seal = None if settings.force else output.load(seal_path(output), Seal.from_json)
+            is_done = (
+                seal
+                and seal.fingerprint == fingerprint
+                and seal.folder == folder_sum(output.folder)
+            )
+        results = Results(listing.skipped)
+        if seal and is_done:
+            return self._write_run(output, Summary(**seal.summary), results, [])
         with self._step("check earlier work"):
-            folder = OutputFolder(settings.output)
-            if not settings.force:
-                plans = storage.map_files(folder.with_receipt, plans, [settings.output])
-            redo = [plan.key for plan in plans if not plan.receipt]
-            claims = {c for p in plans for c in layout.claims(p.key, p.sources, settings.to)}
-            paths = [file.path for source in inputs.sources for file in source]
-            paths += (file.path for file, _ in inputs.rejects)
-            work = folder.work_left(plans)
-            folder.begin(claims, redo, paths, force=settings.force)
-        log_event("planned", chunks=len(plans), skipped=len(plans) - len(redo))
+            folder = OutputFolder(output)
+            work = self._divide(listing, folder, results, job)
+            if not is_first and not results.chunks:
+                require_a_source(listing, settings.inputs, settings.reading)
+            folder.survey(settings.to, listing.below(output.folder), results, force=settings.force)
+            output = folder.output
+            self._check_ahead(listing, output)
+            folder.begin()
+        log_event("planned", batches=len(work.paths), chunks_skipped=results.chunks)
         with self._step("pipeline"):
-            if work:
-                import_beam()
+            if work.paths:
+                import_beam(with_cloud=settings.needs_cloud)
                 from pipelines.job.graph import run_graph
 
-                self.chunk_count = len(plans)
-                run_graph(settings, work)
+                self.progress = Progress(output, work.fingerprints, results.chunks)
+                self._workers = run_graph(settings, output, job, work.paths, work.words)
         with self._step("finish"):
-            receipts = folder.receipts(plans)
-            rejects = planned.rejects + [each for receipt in receipts for each in receipt.rejects]
-            rejects.sort(key=lambda reject: (reject.file, reject.line or 0))
-            files = [file for receipt in receipts for file in receipt.files]
-            files += folder.joined_files(receipts) + self._write_overviews(receipts, rejects)
+            for key, expected in work.fingerprints.items():
+                if not (batch := load_batch(output, key, expected)):
+                    raise ProdropError(
+                        f"the workers left no record of batch {key} in {output.folder}; "
+                        "they must all see that same folder"
+                    )
+                results.add(batch, is_new=True)
             self.lease.check()
-            removed = folder.sweep(files, receipts)
-        manifest = _manifest(options, inputs, plans, files, receipts, len(rejects))
-        run = self._run_record(plans, receipts, removed)
-        write_file(settings.output, RUN, to_json(run))
-        write_file(settings.output, MANIFEST, to_json(manifest))
-        chains = next((receipt.chains for receipt in receipts if receipt.chains), [])
-        return Outcome(manifest, run, rejects, chains)
+            results.write_overviews(output)
+            removed, strangers = folder.sweep(results)
+        outcome = self._write_run(output, results.summary(), results, removed)
+        stamp = results.write_manifest(output, options, outcome.summary)
+        total = strangers + listing_sum(results.stamps()) + listing_sum([(MANIFEST, stamp)])
+        output.save(seal_path(output), Seal(fingerprint, total, asdict(outcome.summary)))
+        folder.drop_claims()
+        return outcome
 
-    def _write_overviews(self, receipts: list[Receipt], rejects: list[Reject]) -> list[FileEntry]:
-        contents = {REJECTS: b"".join(to_json(reject, indent=None) for reject in rejects)}
-        if pages := [page for receipt in receipts for page in receipt.pages]:
-            from transforms.pages.corpus import index_page
+    def _divide(self, listing: Listing, folder: OutputFolder, results: Results, job: str) -> _Work:
+        """Adds the batches that stand to the results, and leaves the rest for the workers."""
+        work, output = _Work(), folder.output
+        for batch in batches_of(listing, self.settings.reading):
+            fingerprint = fingerprint_of([job, batch.digest])
+            if kept := not self.settings.force and folder.keep(batch.key, fingerprint):
+                results.add(kept, is_new=False)
+                continue
+            path = output.state_path(layout.BATCHES, batch.key, ".todo")
+            output.put(path, [batch.to_json()])
+            work.fingerprints[batch.key] = fingerprint
+            work.paths.append(output.path(path))
+            work.words = Words(*map(sum, zip(work.words, batch.words, strict=True)))
+        if work.paths:
+            storage.let_clock_tick(listing.stamps())
+        return work
 
-            contents[layout.INDEX_PAGE] = index_page(pages).encode()
-        output = self.settings.output
-        return [write_file(output, path, data) for path, data in contents.items() if data]
+    def _check_ahead(self, listing: Listing, output: Destination) -> None:
+        """Refuses now what a worker would refuse later, as far as the names of the inputs tell."""
+        texts = [name for name in self.settings.to if name in WRITABLE]
+        for file in listing if output.obstacles else ():
+            if split_extension(file.relative)[1].lower() in EXTENSIONS - {".parquet"}:
+                for name in texts:
+                    output.check(layout.text_path(name, file.name))
 
-    def _run_record(
-        self, plans: list[ChunkPlan], receipts: list[Receipt], removed: list[str]
-    ) -> dict[str, Any]:
-        done = [receipt for plan, receipt in zip(plans, receipts, strict=True) if not plan.receipt]
-        stages: dict[str, float] = {}
-        for receipt in done:
-            for stage, seconds in receipt.seconds.items():
-                stages[stage] = round(stages.get(stage, 0) + seconds, 4)
-        return {
+    def _write_run(
+        self, output: Destination, summary: Summary, results: Results, removed: list[str]
+    ) -> Outcome:
+        run = {
             "started": self._started.isoformat(timespec="seconds"),
             "seconds": round((datetime.now(UTC) - self._started).total_seconds(), 3),
             "host": platform.node(),
             "python": platform.python_version(),
-            "chunks": len(plans),
-            "chunks_skipped": len(plans) - len(done),
+            "workers": self._workers,
+            "chunks": summary.chunks,
+            "chunks_skipped": summary.chunks - results.chunks_redone,
             "step_seconds": self._seconds,
-            "stage_seconds": stages,
+            "stage_seconds": results.stage_seconds,
             "removed": removed,
         }
-
-
-def _manifest(
-    options: dict[str, Any],
-    inputs: Inputs,
-    plans: list[ChunkPlan],
-    files: list[FileEntry],
-    receipts: list[Receipt],
-    rejects: int,
-) -> Manifest:
-    total: Counter[str] = Counter()
-    for receipt in receipts:
-        total.update(receipt.counts)
-    total["skipped/files of no known format"] = len(inputs.ignored)
-    groups: dict[str, dict[str, int]] = {}
-    losses: dict[str, dict[str, int]] = {}
-    for key, count in sorted((+total).items()):
-        group, _, kind = key.partition("/")
-        if group == "lost":
-            output, _, kind = kind.partition("/")
-            losses.setdefault(output, {})[kind] = count
-        else:
-            groups.setdefault(group, {})[kind] = count
-    counts = dict.fromkeys((*_TOTALS, "markers"), 0) | groups.pop("total", {})
-    digests: dict[str, list[str]] = {}
-    for piece in (piece for plan in plans for piece in plan.pieces):
-        digests.setdefault(piece.files[0].name, []).append(piece.digest)
-    sources = [
-        {
-            "source": source[0].name,
-            "format": source[0].format,
-            "files": [{"path": file.relative, "size": file.size} for file in source],
-            "sha256": digests.get(source[0].name, []),
-        }
-        for source in inputs.sources
-    ]
-    repairs = groups.pop("repaired", {})
-    counts["rejects"] = rejects
-    return Manifest(
-        MANIFEST_VERSION, options, sources, sorted(files), counts, repairs, losses, groups
-    )
+        output.put(RUN, [to_json(run)])
+        return Outcome(summary, run, output.folder)

@@ -1,16 +1,33 @@
 """What a conversion was asked to do, and the fingerprints that say whether it is done already."""
 
-from dataclasses import dataclass, field, replace
+import os
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from schemas.manifest import to_json
+from pipelines.runtime.runner_names import is_direct
 from transforms import storage
 from transforms.analysis.analyzers import model_fingerprint
-from transforms.reading.chunk import ChunkPlan
+from transforms.reading.batches import Words
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import treebank_loaders
+from transforms.writing.resuming import fingerprint_of
+
+# The flags that may name a model's file or folder, which every worker must be able to open.
+MODEL_FLAGS = ("analyzer_model", "stanza_dir", "ranker", "encoder")
+# With a ranker, a document of up to so many words stays whole, since no chain crosses a cut.
+WHOLE_WORDS = 300_000
+
+# Rough figures, by which a local job chooses its number of workers; see docs/performance.md.
+_WORDS_A_SECOND = {
+    "convert": 60_000,
+    "builtin": 15_000,
+    "stanza": 500,
+    "none": 200_000,
+    "resolve": 3_000,
+}
+_WORKER_MEGABYTES = {"convert": 500, "resolve": 1_300, "large": 2_300}
 
 
 @dataclass(frozen=True)
@@ -28,14 +45,35 @@ class Settings:
     ranker: str | None
     window: int
     force: bool
+    runner: str
     beam_flags: list[str]
     splits: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def needs_cloud(self) -> bool:
+        """Whether Beam needs its cloud connectors. `transforms.storage` has its own for S3."""
+        models = (getattr(self, name, None) for name in MODEL_FLAGS)
+        paths = filter(None, (*self.inputs, self.output, self.reading.treebank, *models))
+        is_other = any(storage.is_remote(path) and not path.startswith("s3://") for path in paths)
+        return is_other or not is_direct(self.runner)
+
+    def seconds_for(self, words: Words) -> float:
+        analysed = sum(words) if self.reanalyze else words.raw
+        resolved = 0 if self.resolve == "none" else sum(words)
+        work = {"convert": sum(words), self.analyzer: analysed, "resolve": resolved}
+        return sum(count / _WORDS_A_SECOND[kind] for kind, count in work.items())
+
+    @property
+    def bytes_a_worker(self) -> int:
+        # A ranker of the user's own may bring vectors or an encoder along.
+        is_large = self.analyzer == "stanza" or (self.ranker or "small").lower() != "small"
+        kind = "large" if is_large else "convert" if self.resolve == "none" else "resolve"
+        return _WORKER_MEGABYTES[kind] << 20
+
     def result_options(self) -> dict[str, Any]:
         """Gives the options that affect results, each file as a hash. It checks the models."""
-        model, stanza_dir, ranker = (
-            path and storage.local_copy(path)
-            for path in (self.analyzer_model, self.stanza_dir, self.ranker)
+        model, stanza_dir = (
+            path and storage.local_copy(path) for path in (self.analyzer_model, self.stanza_dir)
         )
         options = {
             "to": sorted(self.to),
@@ -50,47 +88,35 @@ class Settings:
             "resolve": self.resolve,
             "ranker": None,
             "window": self.window,
-            "splits": _hash(sorted(self.splits.items())) if self.splits else None,
+            "splits": fingerprint_of(sorted(self.splits.items())) if self.splits else None,
         }
         if self.resolve != "none":
             from transforms.ranker.loading import check_ranker
+            from transforms.stages.models import local_ranker
 
-            options["ranker"] = check_ranker(ranker, self.language)
+            options["ranker"] = check_ranker(local_ranker(self.ranker), self.language)
         return options
-
-
-def _hash(value: Any) -> str:
-    return storage.checksum([to_json(value, indent=None)])
 
 
 def _treebank_hash(path: str) -> str:
     treebank_loaders.cache_clear()
     loaders = treebank_loaders(path)
     digests = storage.map_files(lambda file: storage.checksum([loaders[file]()]), loaders, [path])
-    return _hash([(Path(file).name, each) for file, each in zip(loaders, digests, strict=True)])
+    return fingerprint_of(
+        [(Path(file).name, each) for file, each in zip(loaders, digests, strict=True)]
+    )
 
 
-def _code_hash() -> str:
-    """A version number would miss an install from git between two releases."""
-    root = Path(__file__).resolve().parents[2]
-    kinds = (".py", ".html", ".css", ".js")
-    files = sorted(p for name in ("schemas", "transforms") for p in (root / name).rglob("*.*"))
-    code = storage.checksum(path.read_bytes() for path in files if path.suffix in kinds)
-    return _hash([code, version("pyarrow"), version("numpy")])
+def job_fingerprint(options: dict[str, Any], root: Path = Path(__file__).parents[2]) -> str:
+    """Hashes the options and every packaged file, code or data.
 
-
-def with_fingerprints(plans: list[ChunkPlan], options: dict[str, Any]) -> list[ChunkPlan]:
-    """Hashes all that each chunk's files depend on. Where the input lies is no part of that."""
-    common = [_code_hash(), options]
-
-    def content(plan: ChunkPlan) -> list[Any]:
-        return [
-            vars(piece)
-            | {"copy": None, "files": [(f.relative, f.name, f.format) for f in piece.files]}
-            for piece in plan.pieces
-        ]
-
-    return [
-        replace(plan, fingerprint=_hash([common, sorted(plan.shared), content(plan)]))
-        for plan in plans
-    ]
+    A version number would miss an install from git between two releases.
+    """
+    digests = {}
+    for package in ("schemas", "transforms", "pipelines/job"):
+        for folder, folders, names in os.walk(root / package):
+            folders[:] = set(folders) - {"__pycache__"}
+            for path in (f"{folder}/{name}" for name in names if name[0] != "."):
+                digests[path.removeprefix(str(root))] = storage.checksum(storage.read_blocks(path))
+    libraries = [version(name) for name in ("pyarrow", "numpy")]
+    return fingerprint_of([options, sorted(digests.items()), libraries])

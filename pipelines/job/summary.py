@@ -2,9 +2,9 @@
 
 import re
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 
 from rich.console import Console
 from rich.table import Table
@@ -40,9 +40,9 @@ def _amounts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{re.sub('[_/]', ' ', kind)}: {count:,}" for kind, count in counts.items())
 
 
-def _first_few(lines: list[str], where: str) -> list[str]:
-    more = [f"… and {len(lines) - _SHOWN:,} more, in {where}"] if len(lines) > _SHOWN else []
-    return lines[:_SHOWN] + more
+def _first_few(lines: Iterable[str], count: int, where: str) -> list[str]:
+    more = [f"… and {count - _SHOWN:,} more, in {where}"] if count > _SHOWN else []
+    return [*islice(lines, _SHOWN), *more]
 
 
 def _losses(losses: Mapping[str, Mapping[str, int]]) -> list[str]:
@@ -58,23 +58,23 @@ def _losses(losses: Mapping[str, Mapping[str, int]]) -> list[str]:
 
 
 def _rows(outcome: Outcome) -> Iterator[tuple[str, list[str]]]:
-    manifest, run = outcome.manifest, outcome.run
-    counts = manifest.counts
+    summary, run = outcome.summary, outcome.run
+    counts = summary.counts
     sizes = {name: counts[name] for name in ("documents", "sentences", "words")}
-    yield "Read", [_amounts({"sources": len(manifest.inputs)} | sizes)]
+    yield "Read", [_amounts({"sources": summary.sources} | sizes)]
     found = ("overt_mentions", "dropped_mentions", "entities", "markers")
     yield "Found", [_amounts({name: counts[name] for name in found})]
-    for stage, notes in manifest.notes.items():
+    for stage, notes in summary.notes.items():
         yield stage.capitalize(), [_amounts(notes)]
-    yield "Chains", [" → ".join(chain) for chain in outcome.chains]
-    yield "Repaired", [_amounts(manifest.repairs) or "nothing"]
-    yield "Lost", _losses(manifest.losses) or ["nothing"]
+    yield "Chains", [" → ".join(chain) for chain in summary.chains]
+    yield "Repaired", [_amounts(summary.repairs) or "nothing"]
+    yield "Lost", _losses(summary.losses) or ["nothing"]
     yield "Rejected", [f"{counts['rejects']:,}, in {REJECTS}" if counts["rejects"] else "nothing"]
-    yield "Removed", _first_few(run["removed"], "run.json")
+    yield "Removed", _first_few(run["removed"], len(run["removed"]), "run.json")
     if run["chunks_skipped"]:
         yield "Unchanged", [f"{run['chunks_skipped']:,} of {run['chunks']:,} chunks, so skipped"]
-    folders = Counter(file.path.split("/")[0] + "/" for file in manifest.files if "/" in file.path)
-    yield "Written", [", ".join(f"{folder} ({n:,})" for folder, n in folders.items()) or "nothing"]
+    folders = (f"{folder}/ ({count:,})" for folder, count in summary.folders.items())
+    yield "Written", [", ".join(folders) or "nothing"]
 
 
 def print_summary(outcome: Outcome, output: str) -> None:
@@ -90,6 +90,8 @@ def print_summary(outcome: Outcome, output: str) -> None:
     print("\n".join(line.rstrip() for line in capture.get().splitlines()))
     print(f"Done in {outcome.run['seconds']:.1f} s. The results are in {output}; see {MANIFEST}.")
     sys.stdout.flush()
-    rejects = [f"rejected: {reject}" for reject in outcome.rejects]
-    for line in _first_few(rejects, storage.join(output, REJECTS)):
+    rejects = (f"rejected: {reject}" for reject in outcome.rejects())
+    for line in _first_few(
+        rejects, outcome.summary.counts["rejects"], storage.join(output, REJECTS)
+    ):
         print(printable(line), file=sys.stderr)

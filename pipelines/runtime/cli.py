@@ -2,10 +2,12 @@
 
 import argparse
 import codecs
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
 
+from pipelines.runtime.flags import Parser
 from pipelines.runtime.logs import redact, remember_secrets
 from schemas.errors import ProdropError, UsageError
 from transforms.formats.registry import READABLE
@@ -14,10 +16,18 @@ from transforms.reading.inputs import ReadOptions
 DONE, FAILED, WRONG_USAGE, REJECTS, INTERRUPTED = 0, 1, 2, 3, 130
 
 
+def _print_any_letter() -> None:
+    """Windows gives a redirected stream the system's code page, which may have no `ğ`."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
 def new_parser(command: str, description: str | None) -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(
-        prog=f"prodrop {command}", description=description, allow_abbrev=False
-    )
+    """Starts a command. In its parser, a repeated flag either adds or is refused."""
+    _print_any_letter()
+    return Parser(prog=f"prodrop {command}", description=description, allow_abbrev=False)
 
 
 def at_least(minimum: int) -> Callable[[str], int]:

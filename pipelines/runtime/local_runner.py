@@ -15,6 +15,7 @@ from apache_beam.options.pipeline_options import DirectOptions
 from apache_beam.portability import python_urns
 from apache_beam.runners.portability.fn_api_runner import fn_runner, worker_handlers
 
+from pipelines.runtime import loopback
 from schemas.errors import ProdropError
 from schemas.manifest import to_json
 
@@ -38,6 +39,10 @@ class LocalRunner(fn_runner.FnApiRunner):
         how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
         self._failure = self._failure or ProdropError(f"a worker process {how}")
         self._finished.set()
+
+    def run_stages(self, *arguments: Any) -> Any:
+        with loopback.only_loopback():
+            return super().run_stages(*arguments)
 
     def run_via_runner_api(self, pipeline_proto: Any, options: Any) -> Any:
         environments = pipeline_proto.components.environments.values()
@@ -83,15 +88,19 @@ class _WorkerProcess(worker_handlers.GrpcWorkerHandler):
             worker._process.kill()
             worker._process.communicate()
 
+    def host_from_worker(self) -> str:
+        return loopback.HOST
+
     def start_worker(self) -> None:
         environment = os.environ | {
             "CONTROL_API_SERVICE_DESCRIPTOR": f'url: "{self.control_address}"',
             "WORKER_ID": self.worker_id,
         }
-        start = f"import sys; sys.path.append({_PACKAGES!r}); from pipelines import worker"
+        start = f"import sys; sys.path.append({_PACKAGES!r}); from pipelines.runtime import worker"
+        with_cloud = "google.auth" in sys.modules  # A worker needs no more of Beam than we did.
         with worker_handlers.SUBPROCESS_LOCK:
             self._process = subprocess.Popen(
-                [sys.executable, "-c", f"{start}; worker.main()"],
+                [sys.executable, "-c", f"{start}; worker.main(with_cloud={with_cloud})"],
                 stdin=subprocess.PIPE,
                 env=environment,
                 bufsize=0,

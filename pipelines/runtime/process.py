@@ -1,10 +1,8 @@
 """Settings of a process that is ours alone, which a library must not make for its caller."""
 
-import ctypes
 import gc
 import importlib
 import os
-import re
 import signal
 import sys
 import threading
@@ -12,20 +10,18 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import NoReturn, cast
 
-# Beam imports these where they are installed, which takes as long as all the rest of it.
+# Beam imports these where they are installed, which doubles the time of a small job.
 _FOR_THE_CLOUD = (
     *("apitools", "boto3", "google.api_core", "google.auth", "google.cloud"),
     *("oauth2client", "pandas", "pymongo"),
 )
-# glibc's M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, in megabytes.
-_MALLOC_SETTINGS = {-1: 256, -2: 64, -3: 32}
-# Set where a job is sure to use only local files and the local runner. Workers inherit it.
-_LOCAL_JOB = "PRODROP_LOCAL_JOB"
+_is_ours = False
 
 
-def import_beam() -> None:
-    """Imports Beam, and for a local job without its cloud connectors."""
-    hidden = [name for name in _FOR_THE_CLOUD if os.getenv(_LOCAL_JOB) and name not in sys.modules]
+def import_beam(*, with_cloud: bool) -> None:
+    """Imports Beam. In a process of our own, it leaves out cloud connectors that are not needed."""
+    hides = _is_ours and not with_cloud
+    hidden = [name for name in _FOR_THE_CLOUD if hides and name not in sys.modules]
     sys.modules.update(dict.fromkeys(hidden, cast(ModuleType, None)))
     try:
         importlib.import_module("apache_beam")
@@ -35,12 +31,11 @@ def import_beam() -> None:
 
 
 def favour_throughput() -> None:
+    """Declares that this process runs one command and nothing else."""
+    global _is_ours
+    _is_ours = True
     # Documents hold no cycles, and at the default thresholds a third of a run is collection.
     gc.set_threshold(500_000, 20, 100)
-    # By default each large array is fetched from the system anew, a page fault at a time.
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        for setting, megabytes in _MALLOC_SETTINGS.items():
-            mallopt(setting, megabytes << 20)
     # One thread a worker: more only contend, and may change the last bits of a sum.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(name, "1")
@@ -50,8 +45,6 @@ def favour_throughput() -> None:
 def run_process(main: Callable[[], int]) -> NoReturn:
     """Runs a job's command as the whole of this process."""
     favour_throughput()
-    is_local = not re.search(r"://|--runner[= ](?!DirectRunner)", " ".join(sys.argv[1:]))
-    os.environ[_LOCAL_JOB] = "1" if is_local else ""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = main()
     if status not in (0, 3) and threading.active_count() > 1:

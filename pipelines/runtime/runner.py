@@ -8,17 +8,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import apache_beam as beam
+from apache_beam.io.filesystems import FileSystems
 from apache_beam.options import pipeline_options as beam_options
 
+from pipelines.runtime.flags import Parser
 from pipelines.runtime.local_runner import LocalRunner
+from pipelines.runtime.runner_names import is_dask, is_direct
 from schemas.errors import UsageError
-from transforms import storage
 
 _DASK = "apache_beam.runners.dask.dask_runner.DaskRunner"
-_DIRECT = ("direct", "directrunner", "switchingdirectrunner", "fnapirunner")
 
 
-class _FlagParser(beam_options._BeamArgumentParser):
+class _FlagParser(Parser, beam_options._BeamArgumentParser):
     def error(self, message: str) -> Any:
         raise UsageError(message)
 
@@ -27,14 +28,14 @@ def _runner_name(flags: Sequence[str]) -> str:
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--runner", default="DirectRunner")
     name = parser.parse_known_args(flags)[0].runner
-    return _DASK if name.lower() in ("dask", "daskrunner") else name
+    return _DASK if is_dask(name) else name
 
 
 def pipeline_options(flags: Sequence[str]) -> Any:
     """Parses Beam's flags, refuses any that it does not know, and sets up the filesystems."""
     runner = _runner_name(flags)
     defaults = ["--default_sdk_harness_log_level=WARNING"]  # At INFO, workers log every option.
-    if runner.lower() not in _DIRECT:
+    if not is_direct(runner):
         try:
             beam.runners.create_runner(runner)  # Importing it declares its flags.
         except (ValueError, ImportError) as error:
@@ -52,7 +53,7 @@ def pipeline_options(flags: Sequence[str]) -> Any:
         found = f"unknown flag {', '.join(names)}" if names else "an argument has no flag before it"
         raise UsageError(f"{found}; see --help")
     options = beam_options.PipelineOptions([*defaults, *flags, f"--runner={runner}"])
-    storage.configure(options)
+    FileSystems.set_options(options)
     return options
 
 
@@ -61,7 +62,7 @@ def pipeline(flags: Sequence[str] = ()) -> Any:
     options = pipeline_options(flags)
     name = options.view_as(beam_options.StandardOptions).runner
     try:
-        runner = LocalRunner(options) if name.lower() in _DIRECT else name
+        runner = LocalRunner(options) if is_direct(name) else name
         return beam.Pipeline(runner, options)
     except ValueError as error:
         raise UsageError(str(error)) from None

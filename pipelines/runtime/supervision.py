@@ -13,7 +13,6 @@ from transforms import storage
 T = TypeVar("T")
 
 OUTAGE_SECONDS = 30
-_PROBE_SECONDS = 3
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -33,7 +32,7 @@ def in_background(work: Callable[[], T]) -> Future[T]:
 def supervise(work: Callable[[], T], paths: Iterable[str], tick: Callable[[], None]) -> T:
     """Waits for `work`, calling `tick` meanwhile, and gives up if a remote store goes silent.
 
-    Beam and its clients would retry a store that is down for ten minutes and more.
+    The clients would retry a store that is down for many minutes.
     """
     job = in_background(work)
     stores = {"/".join(path.split("/")[:3]): path for path in paths if storage.is_remote(path)}
@@ -41,10 +40,11 @@ def supervise(work: Callable[[], T], paths: Iterable[str], tick: Callable[[], No
 
     def probe(store: str) -> None:
         while not job.done():
-            with suppress(OSError):
-                storage.exists(storage.join(stores[store], "manifest.json"))
+            with suppress(OSError, ProdropError):
+                with suppress(PermissionError):  # A refusal is an answer too.
+                    storage.exists(storage.join(stores[store], "manifest.json"))
                 answered[store] = time.monotonic()
-            wait([job], _PROBE_SECONDS)
+            wait([job], OUTAGE_SECONDS / 10)
 
     for store in stores:
         threading.Thread(target=probe, args=[store], daemon=True).start()

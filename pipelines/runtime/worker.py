@@ -17,13 +17,13 @@ def _exit_with_launcher() -> None:
     os._exit(1)
 
 
-def main() -> None:
+def main(*, with_cloud: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the launcher's to handle.
     logging.disable(logging.CRITICAL)  # A failure reaches the launcher as the bundle's result.
     favour_throughput()
     options = sys.stdin.buffer.readline().decode()
     threading.Thread(target=_exit_with_launcher, daemon=True).start()
-    import_beam()
+    import_beam(with_cloud=with_cloud)
     from apache_beam.runners.worker.sdk_worker_main import create_harness
     from grpc import RpcError
 

@@ -1,22 +1,25 @@
-"""Finds the input files, tells their formats, and gives each source a name of its own."""
+"""Tells the formats of listed files, and makes sources of them."""
 
 import gzip
-import os
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import IO
 
 from schemas.errors import FormatError, ProdropError, Reject
+from schemas.manifest import MANIFEST, REJECTS, RUN
 from transforms import storage
 from transforms.formats.format import OPENING_BYTES
 from transforms.formats.registry import EXTENSIONS, FORMATS, detect_format
+from transforms.reading.listing import InputFile, Listing
+from transforms.reading.names import readable, split_extension, unique_names
 
-_OWN_FILES = ("manifest.json", "run.json", "rejects.jsonl")
-_DERIVED_TABLES = re.compile(r"(^|/)(markers|mentions|candidates)/split=[^/]*/[^/]*$")
+_UNKNOWN = "files of no known format"
+_RECORDS = "manifests and other records of a run"
+_HAS_TEXT = re.compile(rb'"text"\s*:\s*"').search
 
 
 @dataclass(frozen=True)
@@ -26,22 +29,14 @@ class ReadOptions:
     treebank: str | None = None
     layer: str | None = None
     is_response: bool = False  # see `Source`
-
-
-@dataclass(frozen=True)
-class InputFile:
-    path: str
-    relative: str  # below the folder that was given
-    size: int
-    name: str = ""  # of its source
-    format: str = ""
+    whole_words: int = 0  # a document of up to so many words is never cut into parts
 
 
 @dataclass
 class Inputs:
     sources: list[list[InputFile]] = field(default_factory=list)  # sorted by name
     rejects: list[tuple[InputFile, Reject]] = field(default_factory=list)
-    ignored: list[InputFile] = field(default_factory=list)  # in a folder, and of no known kind
+    skipped: Counter[str] = field(default_factory=Counter)  # files of a folder, by the reason
 
 
 @contextmanager
@@ -54,113 +49,92 @@ def open_checked(path: str) -> Iterator[IO[bytes]]:
             raise FormatError(f"the gzip data is damaged or cut off: {error}") from None
 
 
-def split_extension(path: str) -> tuple[str, str]:
-    return os.path.splitext(re.sub(r"(?i)\.gz$", "", path))
-
-
-def _list_pattern(pattern: str, exclude: str | None) -> Iterator[tuple[InputFile, str, bool]]:
-    """Yields each file, its canonical path, and whether the user named it and not its folder."""
-    files = storage.list_files(pattern)
-    if not files:
-        raise ProdropError(f"no file matches {pattern}")
-    is_glob = not any(path.startswith(pattern) for path in files)
-    folder = re.split(r"[*?\[]", pattern)[0].rpartition("/")[0] if is_glob else pattern
-    # A folder that holds the output must not feed the last run's results back in.
-    inside = exclude and storage.canonical(exclude) + "/"
-    if inside and (storage.canonical(folder or ".") + "/").startswith(inside):
-        inside = None
-    for (path, size), place in zip(files.items(), storage.each_canonical(files), strict=True):
-        if path == pattern:
-            yield InputFile(path, os.path.basename(path), size), place, True
-            continue
-        relative = path.removeprefix(folder).replace(os.sep, "/").lstrip("/")
-        is_hidden = any(part[:1] == "." or part == "_state" for part in relative.split("/"))
-        if not (is_hidden or (inside and place.startswith(inside))):
-            yield InputFile(path, relative, size), place, False
-
-
-def _treebank_places(options: ReadOptions) -> set[str]:
-    treebank = storage.list_files(options.treebank) if options.treebank else {}
-    if options.treebank and not treebank:
-        raise ProdropError(f"no file matches --treebank {options.treebank}")
-    return set(map(storage.canonical, treebank))
-
-
-def _list(patterns: Sequence[str], exclude: str | None) -> dict:
-    taken: set[str] = set()
-    files: dict[InputFile, bool] = {}
-    for pattern in patterns:
-        for file, place, is_named in _list_pattern(pattern, exclude):
-            is_ours = file.relative in _OWN_FILES or _DERIVED_TABLES.search(file.path)
-            if place not in taken and (is_named or not is_ours):
-                taken.add(place)
-                files[file] = is_named
-    return files
-
-
-def _identify(file: InputFile, is_named: bool, options: ReadOptions) -> InputFile | Reject | None:
-    """Adds a file's format and name. None says to pass it over."""
-    stem, extension = split_extension(file.relative)
-    is_expected = is_named or extension.lower() in EXTENSIONS
-    if options.format == "parquet" and not is_named and extension != ".parquet":
-        return None
+def _identify(file: InputFile, options: ReadOptions) -> InputFile | Reject | str:
+    """Adds a file's format, or gives the reason to pass it over."""
+    extension = split_extension(file.relative)[1].lower()
+    if options.format == "parquet" and not file.is_named and extension != ".parquet":
+        return _UNKNOWN
+    may_be_record = not file.is_named and file.relative.rpartition("/")[2] in (
+        MANIFEST,
+        RUN,
+        REJECTS,
+    )
     try:
         with open_checked(file.path) as stream:
             head = stream.read(OPENING_BYTES)
         found = detect_format(extension, head, options.format, options.encoding)
     except FormatError as error:
-        return Reject(file.relative, 1, None, error.reason) if is_expected else None
-    is_prose = found.recognises is None and extension.lower() not in found.extensions
-    if is_prose and not is_named and extension.lower() in (".md", ".pdf", ".zip"):
-        return None
-    return replace(file, name=stem, format=found.name)
+        if may_be_record:
+            return _RECORDS
+        is_expected = file.is_named or extension in EXTENSIONS
+        return Reject(file.relative, 1, None, error.reason) if is_expected else _UNKNOWN
+    if may_be_record and not _holds_documents(extension, head, options):
+        return _RECORDS
+    is_prose = found.recognises is None and extension not in found.extensions
+    if is_prose and not file.is_named and extension in (".md", ".pdf", ".zip"):
+        return _UNKNOWN
+    is_whole = len(head) == file.size < OPENING_BYTES
+    return file._replace(format=found.name, digest=storage.checksum([head]) if is_whole else "")
 
 
-def find_inputs(
-    patterns: Sequence[str], options: ReadOptions, exclude: str | None = None
-) -> Inputs:
-    """Lists the sources that files, folders and globs name, leaving out the folder `exclude`."""
-    treebank = _treebank_places(options)
-    files = _list(patterns, exclude)
+def _holds_documents(extension: str, head: bytes, options: ReadOptions) -> bool:
+    return bool(
+        detect_format(extension, head, None, options.encoding).recognises or _HAS_TEXT(head)
+    )
+
+
+def identify(files: Sequence[InputFile], options: ReadOptions) -> Inputs:
+    """Makes sources of files. With any file, `files` must hold all of its name's family."""
     inputs = Inputs()
-    groups: dict[tuple[str, str, str], list[tuple[object, InputFile]]] = {}
-    results = storage.map_files(lambda file: _identify(file, files[file], options), files, patterns)
+    groups: dict[tuple[str, str, str], list[tuple[int | str, InputFile]]] = {}
+    paths = (file.path for file in files)
+    results = storage.map_files(lambda file: _identify(file, options), files, paths)
     for file, result in zip(files, results, strict=True):
         # The treebank is no input, but MTCC's own files may lie in its folder.
-        is_mtcc = isinstance(result, InputFile) and result.format == "mtcc"
-        if treebank and not is_mtcc and storage.canonical(file.path) in treebank:
+        if file.is_treebank and not (isinstance(result, InputFile) and result.format == "mtcc"):
             continue
-        if result is None:
-            inputs.ignored.append(file)
+        if isinstance(result, str):
+            inputs.skipped[result] += 1
         elif isinstance(result, Reject):
             inputs.rejects.append((file, result))
         else:
             group = FORMATS[result.format].group
             name, order = group(result.name) if group else (result.name, 0)
             # Only files from one input folder can be parts of one document.
-            origin = result.path.removesuffix(result.relative) if group else result.path
+            origin = readable(result.path).removesuffix(result.relative) if group else result.path
             groups.setdefault((name, result.format, origin), []).append((order, result))
-    if not groups and not inputs.rejects:
-        raise ProdropError(
-            f"no file of a known format matches {', '.join(patterns)}; name the format with --from"
-        )
     names = unique_names([name for name, _, _ in groups])
     for name, members in zip(names, groups.values(), strict=True):
         members.sort(key=lambda member: (member[0], member[1].relative))
-        inputs.sources.append([replace(file, name=name) for _, file in members])
+        inputs.sources.append([file._replace(name=name) for _, file in members])
     inputs.sources.sort(key=lambda source: source[0].name)
     return inputs
 
 
-def unique_names(names: Sequence[str]) -> list[str]:
-    """Adds `~2`, `~3` … to repeated names. Case does not tell names apart on every disk."""
-    given = {name.casefold() for name in names}
-    seen: Counter[str] = Counter()
-    unique = []
-    for name in names:
-        key = name.casefold()
-        seen[key] += 1
-        while seen[key] > 1 and f"{key}~{seen[key]}" in given:
-            seen[key] += 1
-        unique.append(name if seen[key] == 1 else f"{name}~{seen[key]}")
-    return unique
+def _nothing_known(patterns: Sequence[str]) -> ProdropError:
+    return ProdropError(
+        f"no file of a known format matches {', '.join(patterns)}; name the format with --from"
+    )
+
+
+def require_a_source(
+    files: Iterable[InputFile], patterns: Sequence[str], options: ReadOptions
+) -> None:
+    """Opens files until one has a known format, and raises if none has."""
+    rejects: list[str] = []
+    for file in files:
+        inputs = identify([file], options)
+        if inputs.sources:
+            return
+        rejects += (str(reject) for _, reject in inputs.rejects if len(rejects) < 10)
+    raise ProdropError("\n".join(rejects)) if rejects else _nothing_known(patterns)
+
+
+def find_inputs(patterns: Sequence[str], options: ReadOptions) -> Inputs:
+    """Gives all the sources that files, folders and globs name."""
+    listing = Listing(patterns, options.treebank)
+    inputs = identify(list(listing), options)
+    if not inputs.sources and not inputs.rejects:
+        raise _nothing_known(patterns)
+    inputs.skipped += listing.skipped
+    return inputs

@@ -11,10 +11,13 @@ from transforms import storage
 from transforms.formats.registry import read_source
 from transforms.formats.source import Source
 from transforms.reading.inputs import ReadOptions, find_inputs, open_checked
+from transforms.reading.names import readable
 from transforms.reading.pieces import Piece, cut_source, read_whole
 
 
-def _piece_bytes(piece: Piece) -> list[bytes]:
+def piece_bytes(piece: Piece) -> list[bytes]:
+    if piece.refused:
+        return []
     if piece.copy:
         return [storage.read_bytes(piece.copy)]
     if piece.start is None:
@@ -25,13 +28,12 @@ def _piece_bytes(piece: Piece) -> list[bytes]:
 
 
 def load_piece(
-    piece: Piece, options: ReadOptions, counts: Counter[str]
+    piece: Piece, contents: list[bytes], options: ReadOptions, counts: Counter[str]
 ) -> Iterator[Document | Reject]:
     """Reads a piece. Messages name each file by its path below the input folder."""
     if piece.refused:
         yield piece.refused
         return
-    contents = _piece_bytes(piece)
     if piece.digest != piece.digest_of(contents):
         raise ProdropError(f"{piece.files[0].path} changed while it was being read; run again")
     first, *siblings = (
@@ -69,19 +71,18 @@ def load(
     """Streams the documents of files, folders and globs, as read: no analysis and no markers."""
     treebank_loaders.cache_clear()
     inputs = find_inputs(patterns, options)
-    if inputs.ignored:
-        counts["skipped/files of no known format"] += len(inputs.ignored)
+    counts.update({f"skipped/{reason}": count for reason, count in inputs.skipped.items()})
     for file, reject in inputs.rejects:
-        yield replace(reject, file=file.path)
+        yield replace(reject, file=readable(file.path))
     for files in inputs.sources:
-        paths = {file.relative: file.path for file in files}
+        paths = {file.relative: readable(file.path) for file in files}
         try:
             pieces = cut_source(files, options)
         except FormatError as error:
-            yield Reject(files[0].path, error.line, None, error.reason)
+            yield Reject(readable(files[0].path), error.line, None, error.reason)
             continue
         for piece in pieces:
-            for item in load_piece(piece, options, counts):
+            for item in load_piece(piece, piece_bytes(piece), options, counts):
                 yield replace(item, file=paths.get(item.file, item.file))
 
 

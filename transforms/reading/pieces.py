@@ -1,8 +1,10 @@
 """Cuts a source into pieces of bounded size, at the document boundaries that its format allows."""
 
 import codecs
+import gzip
 import hashlib
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
@@ -11,12 +13,17 @@ from schemas.limits import MAX_DECOMPRESSED_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_
 from transforms import storage
 from transforms.formats.format import Cuts
 from transforms.formats.registry import FORMATS
-from transforms.reading.inputs import InputFile, ReadOptions, open_checked
+from transforms.reading.inputs import ReadOptions, open_checked
+from transforms.reading.listing import InputFile
 
 PIECE_WORDS = 50_000
 # A document is cut only past this many pieces' worth, since no chain can cross the cut.
 LONG_DOCUMENT_PIECES = 2
 _LINE_END_BYTES = 1 << 10  # enough of a line to tell whether a document starts there
+_WORD_ROWS = re.compile(rb"^(?![#\r\n]|\d+[-.]\d+\t).", re.MULTILINE)
+
+# Stores a piece's bytes, given their digest, and says where.
+Spool = Callable[[str, bytes], str]
 
 
 @dataclass(frozen=True)
@@ -71,11 +78,14 @@ def read_whole(path: str) -> bytes:
 
 
 def cut_source(
-    files: list[InputFile], options: ReadOptions, spool: str | None = None
+    files: list[InputFile], options: ReadOptions, spool: Spool | None = None
 ) -> list[Piece]:
     """Hashes a source and cuts it if it is large. `spool` takes the pieces of a `.gz` file."""
     file = files[0]
     found = FORMATS[file.format]
+    target = PIECE_WORDS * found.bytes_per_word
+    if file.digest and len(files) == 1 and file.size < target and not found.stored:
+        return [Piece((file,), file.digest, file.size)]
     # Boundaries are looked for in bytes, which only works where ASCII is itself.
     is_ascii_safe = codecs.encode("\n#", options.encoding or "utf-8").endswith(b"\n#")
     if len(files) > 1 or not is_ascii_safe or not found.cuts:
@@ -84,17 +94,12 @@ def cut_source(
         piece = Piece(tuple(files), Piece.digest_of(contents), sum(map(len, contents)))
         return [replace(piece, stored=tuple((name, name) for name in names))]
     pieces: list[Piece] = []
-    cutter = _Cutter(file, found.cuts, PIECE_WORDS * found.bytes_per_word)
+    cutter = _Cutter(file, found.cuts, target, options.whole_words)
     with open_checked(file.path) as stream:
+        is_compressed = isinstance(stream, gzip.GzipFile)
         for piece, data in cutter.pieces(stream):
-            if (
-                spool
-                and file.path.lower().endswith(".gz")
-                and (pieces or piece.size >= 1 << 20)
-                and data
-            ):
-                piece = replace(piece, copy=storage.join(spool, piece.digest))
-                storage.write_bytes(storage.join(spool, piece.digest), data)
+            if spool and is_compressed and data and (pieces or piece.size >= 1 << 20):
+                piece = replace(piece, copy=spool(piece.digest, data))
             pieces.append(piece)
     if len(pieces) == 1 and (whole := pieces[0].refused):
         raise FormatError(whole.reason, whole.line)
@@ -143,7 +148,8 @@ def _sentence_end(data: bytes | bytearray, before: int) -> int:
 class _Cutter:
     """Holds the bytes since the last cut, and where in the file they are."""
 
-    def __init__(self, file: InputFile, cuts: Cuts, target: int) -> None:
+    def __init__(self, file: InputFile, cuts: Cuts, target: int, whole_words: int) -> None:
+        self.whole_words = whole_words
         self.cuts = cuts
         self.target = target  # bytes a piece
         self.held = bytearray()
@@ -216,13 +222,19 @@ class _Cutter:
     def _parts(self) -> Iterator[tuple[Piece, bytes]]:
         """Cuts the one long document that is held, if it has no coreference."""
         coreference = self.cuts.coreference
-        if coreference and not coreference.search(self.held):
+        if coreference and not self._must_stay_whole() and not coreference.search(self.held):
             while len(self.held) > 2 * self.target:
                 if not (end := _sentence_end(self.held, self.target)):
                     break
                 yield self._take(end, continues=True)
         if len(self.held) > MAX_DOCUMENT_BYTES:
             yield from self._refuse(_too_large(self.next.first_line))
+
+    def _must_stay_whole(self) -> bool:
+        if not self.whole_words or self.next.part or len(self.held) > MAX_DOCUMENT_BYTES:
+            return False
+        has_few_lines = self.held.count(b"\n") <= self.whole_words
+        return has_few_lines or len(_WORD_ROWS.findall(self.held)) <= self.whole_words
 
     def _take(self, size: int, *, continues: bool = False) -> tuple[Piece, bytes]:
         data = bytes(self.held[:size])

@@ -1,16 +1,18 @@
 """The Analyze stage."""
 
 from collections import Counter
+from copy import copy
 from functools import partial
 from typing import Any
 
 import apache_beam as beam
 
+from schemas.document import Document
 from transforms import storage
-from transforms.analysis.analyzers import analyze_documents
+from transforms.analysis.analyzers import analyze_documents, given_morphology
 from transforms.languages import DEFAULT_LANGUAGE
 from transforms.reading.chunk import Chunk
-from transforms.stages.common import map_stage, timed
+from transforms.stages.common import deep_copy, map_stage, timed
 
 
 def analyze(chunk: Chunk, model: str | None, stanza_dir: str | None, **options: Any) -> None:
@@ -19,6 +21,11 @@ def analyze(chunk: Chunk, model: str | None, stanza_dir: str | None, **options: 
     model, stanza_dir = (path and storage.local_copy(path) for path in (model, stanza_dir))
     analyze_documents(chunk.documents, counts, model=model, stanza_dir=stanza_dir, **options)
     chunk.count("analysis", counts)
+
+
+def _copy(reanalyze: bool, document: Document) -> Document:
+    is_left_alone = not reanalyze and given_morphology(document) == "ud"
+    return copy(document) if is_left_alone else deep_copy(document)
 
 
 class Analyze(beam.PTransform):
@@ -34,6 +41,7 @@ class Analyze(beam.PTransform):
         stanza_dir: str | None = None,
     ) -> None:
         super().__init__()
+        self._copy = partial(_copy, reanalyze)
         self._work = partial(
             analyze,
             model=model,
@@ -44,4 +52,4 @@ class Analyze(beam.PTransform):
         )
 
     def expand(self, chunks: Any) -> Any:
-        return map_stage(chunks, partial(timed, "Analyze", self._work), Chunk)
+        return map_stage(chunks, partial(timed, "Analyze", self._work, copy=self._copy), Chunk)

@@ -6,8 +6,9 @@ from typing import Any
 import apache_beam as beam
 
 from schemas.manifest import FileEntry, Part, Receipt
-from transforms.stages.common import map_stage
-from transforms.writing.parts import assemble
+from transforms.stages.common import destination_of, map_stage
+from transforms.writing.assembly import assemble
+from transforms.writing.destination import Destination
 
 
 def _parts_by_target(receipt: Receipt) -> list[tuple[str, Part]]:
@@ -17,11 +18,11 @@ def _parts_by_target(receipt: Receipt) -> list[tuple[str, Part]]:
 class Assemble(beam.PTransform):
     """Joins the parts of each source that was cut, and gives an entry for each such file."""
 
-    def __init__(self, output: str | os.PathLike[str]) -> None:
+    def __init__(self, output: str | os.PathLike[str] | Destination) -> None:
         super().__init__()
-        self._folder = os.fspath(output)
+        self._output = destination_of(output)
 
     def expand(self, receipts: Any) -> Any:
-        folder = self._folder
+        output = self._output
         files = receipts | beam.FlatMap(_parts_by_target) | beam.GroupByKey()
-        return map_stage(files, lambda file: assemble(file[0], file[1], folder), FileEntry)
+        return map_stage(files, lambda file: assemble(file[0], file[1], output), FileEntry)

@@ -1,10 +1,13 @@
 """The DetectMarkers stage."""
 
+from copy import copy
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import apache_beam as beam
 
+from schemas.document import Document, Mention
 from transforms.analysis import markers
 from transforms.languages import DEFAULT_LANGUAGE
 from transforms.reading.chunk import Chunk
@@ -17,6 +20,14 @@ def detect_markers(chunk: Chunk, language: str) -> None:
         markers.detect_markers(document, language)
 
 
+def _with_own_zeros(document: Document) -> Document:
+    def own(mentions: list[Mention]) -> list[Mention]:
+        return [copy(each) if each.kind == "zero" else each for each in mentions]
+
+    layers = {name: own(mentions) for name, mentions in document.other_layers.items()}
+    return replace(document, mentions=own(document.mentions), other_layers=layers)
+
+
 class DetectMarkers(beam.PTransform):
     """Finds each document's markers, and gives its zeros their tags."""
 
@@ -25,4 +36,6 @@ class DetectMarkers(beam.PTransform):
         self._work = partial(detect_markers, language=language)
 
     def expand(self, chunks: Any) -> Any:
-        return map_stage(chunks, partial(timed, "DetectMarkers", self._work), Chunk)
+        return map_stage(
+            chunks, partial(timed, "DetectMarkers", self._work, copy=_with_own_zeros), Chunk
+        )

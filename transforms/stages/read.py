@@ -6,8 +6,9 @@ from typing import Any
 import apache_beam as beam
 
 from schemas.errors import Reject
+from transforms import storage
 from transforms.reading.chunk import Chunk, ChunkPlan
-from transforms.reading.loading import load_piece
+from transforms.reading.loading import load_piece, piece_bytes
 from transforms.stages.common import map_stage, timed
 
 
@@ -17,8 +18,10 @@ def read(plan: ChunkPlan) -> Chunk:
 
 
 def _fill(plan: ChunkPlan, chunk: Chunk) -> None:
-    for piece in () if plan.receipt else plan.pieces:
-        for item in load_piece(piece, plan.options, chunk.counts):
+    pieces = () if plan.receipt else plan.pieces
+    contents = storage.map_files(piece_bytes, pieces, (piece.files[0].path for piece in pieces))
+    for piece, data in zip(pieces, contents, strict=True):
+        for item in load_piece(piece, data, plan.options, chunk.counts):
             if isinstance(item, Reject):
                 chunk.rejects.append(item)
             else:

@@ -8,10 +8,11 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.ml.inference.base import ModelHandler, RunInference
 
-from transforms.ranker.loading import check_ranker, fetched, load_ranker
+from transforms.ranker.loading import check_ranker, load_ranker
 from transforms.ranker.resolve import resolve_documents
 from transforms.reading.chunk import Chunk
 from transforms.stages.common import NAMESPACE, storage_setup, timed
+from transforms.stages.models import local_ranker
 
 
 def resolve(chunk: Chunk, ranker: Any, mode: str, window: int) -> None:
@@ -27,7 +28,7 @@ def resolve(chunk: Chunk, ranker: Any, mode: str, window: int) -> None:
 # Dask sets a stage up anew for each partition, so Beam's own sharing would load it each time.
 @lru_cache(maxsize=1)
 def _ranker(path: str | None, language: str, fingerprint: str) -> Any:
-    return load_ranker(fetched(path), language)
+    return load_ranker(local_ranker(path), language)
 
 
 class _RankerHandler(ModelHandler):
@@ -71,7 +72,7 @@ class Resolve(beam.PTransform):
         if self._mode == "none":
             return chunks
         path, language, setup = self._path, self._language, storage_setup(chunks.pipeline)
-        fingerprint = check_ranker(fetched(path), self._language)
+        fingerprint = check_ranker(local_ranker(path), self._language)
 
         def load() -> Any:
             setup()

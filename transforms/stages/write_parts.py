@@ -11,7 +11,8 @@ from apache_beam.metrics import Metrics
 from schemas.errors import UsageError
 from schemas.manifest import Receipt
 from transforms.reading.chunk import Chunk
-from transforms.stages.common import NAMESPACE, map_stage
+from transforms.stages.common import NAMESPACE, destination_of, map_stage
+from transforms.writing.destination import Destination
 from transforms.writing.layout import DEFAULT_OUTPUTS, OUTPUTS
 from transforms.writing.parts import write_parts
 
@@ -30,7 +31,7 @@ class WriteParts(beam.PTransform):
 
     def __init__(
         self,
-        output: str | os.PathLike[str],
+        output: str | os.PathLike[str] | Destination,
         to: Sequence[str] = DEFAULT_OUTPUTS,
         *,
         splits: Mapping[str, str] | None = None,
@@ -40,7 +41,7 @@ class WriteParts(beam.PTransform):
         outputs = to.split(",") if isinstance(to, str) else list(to)
         if unknown := set(outputs) - set(OUTPUTS):
             raise UsageError(f"cannot write {sorted(unknown)}; choose from {', '.join(OUTPUTS)}")
-        folder, splits = os.fspath(output), splits or {}
+        folder, splits = destination_of(output), splits or {}
         self._write = partial(
             _write_and_count, folder=folder, outputs=outputs, splits=splits, window=window
         )

@@ -5,15 +5,18 @@ import pytest
 from jobs import corpus, put
 
 import prodrop
-from transforms.reading.inputs import ReadOptions, find_inputs
+from transforms.reading.batches import batches_of
+from transforms.reading.inputs import ReadOptions
+from transforms.reading.listing import Listing
 from transforms.reading.loading import load
 from transforms.reading.planning import plan_chunks
 
 pytestmark = pytest.mark.usefixtures("small_chunks")
 
 
-def planned(folder):
-    return plan_chunks(find_inputs([str(folder)], ReadOptions()), ReadOptions())
+def planned(folder, **options):
+    (batch,) = batches_of(Listing([str(folder)]), ReadOptions(**options))
+    return plan_chunks(batch)
 
 
 def packs(folder):

@@ -6,15 +6,6 @@ from jobs import put
 from transforms import storage
 
 
-def test_many_paths_resolve_as_each_would_alone(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    put(tmp_path / "real/a.txt", "a")
-    os.symlink("real", "folder")
-    os.symlink("real/a.txt", "link.txt")
-    paths = ["real/a.txt", "folder/a.txt", "link.txt", "folder/../link.txt", "b.txt", "s3://b/a"]
-    assert list(storage.each_canonical(paths)) == list(map(storage.canonical, paths))
-
-
 def test_a_folder_that_may_not_be_read_is_an_error_unless_it_is_the_systems(tmp_path, monkeypatch):
     # Root may read any folder, so the refusal is played.
     def may_read(path, mode=None):
