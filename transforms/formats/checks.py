@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import islice
 
 from schemas.document import Document, Mention
@@ -57,6 +58,11 @@ def _out_of_range(document: Document, mention: Mention, word: int) -> FormatErro
     )
 
 
+@lru_cache(maxsize=1 << 7)
+def _heads_within(length: int) -> frozenset[int | None]:
+    return frozenset([None, *range(length + 1)])
+
+
 def _check_sentence(sentence: Sentence) -> None:
     length = len(sentence.forms)
     if not length:
@@ -66,8 +72,7 @@ def _check_sentence(sentence: Sentence) -> None:
             f"a sentence of {length:,} words is past the limit of {MAX_SENTENCE_WORDS:,}",
             sentence.line_of(1),
         )
-    heads = set(filter(None, sentence.heads))
-    if not heads or (min(heads) >= 0 and max(heads) <= length):
+    if _heads_within(length).issuperset(sentence.heads):
         return
     for word, head in enumerate(sentence.heads, 1):
         if head is not None and not 0 <= head <= length:

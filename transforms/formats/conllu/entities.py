@@ -21,6 +21,7 @@ from transforms.formats.brackets import OpenBrackets
 from transforms.formats.conllu.facts import HAS_FACTS, read_facts
 from transforms.formats.zeros import owner_of
 
+_ENTITY_ITEMS = re.compile(r"Entity=(?<![^|]Entity=)([^|]*)").findall
 _POSITIONS = tuple(range(MAX_SENTENCE_WORDS + 1))
 BRACKETS = re.compile(r"\(([^()-]++)(-?)([^()]*+)(\)?)|([^()]++)\)|([^()]++|.)").findall
 _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]").fullmatch
@@ -78,17 +79,6 @@ def _parse_fields(text: str | None, fields: tuple[str, ...]) -> _Fields:
     return _Fields(attributes, int(head or 0), bool(HAS_FACTS(attributes.get("other", ""))))
 
 
-def _items(misc: list[str], name: str) -> list[tuple[int, str]]:
-    """Gives each value of an item, with the position of its node."""
-    return [
-        (position, item.removeprefix(name))
-        for position, column in enumerate(misc, 1)
-        if name in column
-        for item in column.split("|")
-        if item.startswith(name)
-    ]
-
-
 def read_mentions(
     sentence: Sentence, index: int, empty_lines: list[int], fields: tuple[str, ...]
 ) -> list[Mention]:
@@ -101,7 +91,8 @@ def read_mentions(
     drafts: list[tuple[Mention, _Fields, int]] = []
     brackets: OpenBrackets[tuple[Mention, int]] = OpenBrackets()
     broken: list[_Parts] = []
-    for position, item in _items(misc, "Entity="):
+    items = [(position, column) for position, column in enumerate(misc, 1) if "Entity=" in column]
+    for position, item in [(at, item) for at, column in items for item in _ENTITY_ITEMS(column)]:
         line = lines[position - 1]
         if id_place:
             item = _with_id_first(item, id_place, line)
@@ -128,7 +119,7 @@ def read_mentions(
     brackets.finish()
     for parts in broken:
         parts.finish()
-    nodes = sentence.node_ids if drafts and sentence.empty_nodes else None
+    nodes = [(0, 0), *sentence.node_ids] if drafts and sentence.empty_nodes else None
     first_empty = sentence.empty_nodes[0].id[0] + 1 if nodes else 0
     for mention, given, start in drafts:
         if given.head > len(mention.words):
@@ -139,16 +130,16 @@ def read_mentions(
             )
         if given.head:
             head = mention.words[given.head - 1]
-            mention.head = nodes[head - 1] if nodes else (head, 0)
+            mention.head = nodes[head] if nodes else (head, 0)
         if nodes and mention.words[-1] >= first_empty:
-            set_nodes(mention, [nodes[position - 1] for position in mention.words], sentence)
+            set_nodes(mention, list(map(nodes.__getitem__, mention.words)), sentence)
         if given.has_facts:
             read_facts(mention, given.attributes["other"])
-    for name in LINKS if "<" in "".join(misc) else ():
-        for position, value in _items(misc, name):
-            if "<" in misc[position - 1]:
+    for position, column in enumerate(misc, 1) if "<" in "".join(misc) else ():
+        for item in column.split("|") if "<" in column else ():
+            if item.startswith(LINKS):
                 starting = [mention for mention, _, start in drafts if start == position]
-                _attach_links(name + value, starting, lines[position - 1])
+                _attach_links(item, starting, lines[position - 1])
     return [draft[0] for draft in drafts]
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
+from typing import Literal
 
 from transforms.languages.turkish.spelling import fold, word_set
 
@@ -29,19 +31,26 @@ _FOREIGN_SIGN = re.compile(
 ).search
 
 
+@lru_cache(maxsize=1 << 16)
+def _look_of(form: str) -> Literal["turkish", "foreign", "name", "either"]:
+    # An English `I` is no dotless i.
+    word = fold(form[:40].replace("I", "i"))
+    if word in _TURKISH_WORDS or _TURKISH_SIGN(word):
+        return "turkish"
+    if form[0].isupper() and word.isascii() and word not in _FOREIGN_WORDS:
+        return "name"  # Names and initials come from anywhere.
+    return "foreign" if word in _FOREIGN_WORDS or _FOREIGN_SIGN(word) else "either"
+
+
 def is_plainly_foreign(forms: Iterable[str]) -> bool:
     """Says whether foreign words far outnumber Turkish ones among a text's first words."""
-    words = foreign = turkish = 0
-    for form in islice((form for form in forms if form.isalpha()), _SAMPLE_WORDS):
-        # An English `I` is no dotless i.
-        word = fold(form[:40].replace("I", "i"))
-        if word in _TURKISH_WORDS or _TURKISH_SIGN(word):
-            turkish += 1
-        elif form[0].isupper() and word.isascii() and word not in _FOREIGN_WORDS:
-            continue  # Names and initials come from anywhere.
-        elif word in _FOREIGN_WORDS or _FOREIGN_SIGN(word):
+    either = foreign = turkish = 0
+    for look in map(_look_of, islice(filter(str.isalpha, forms), _SAMPLE_WORDS)):
+        if look == "foreign":
             foreign += 1
-        words += 1
-        if turkish >= max(_ENOUGH_TURKISH_WORDS, foreign):
+        elif look == "either":
+            either += 1
+        elif look == "turkish" and (turkish := turkish + 1) >= max(_ENOUGH_TURKISH_WORDS, foreign):
             return False
+    words = either + foreign + turkish
     return foreign >= _MIN_FOREIGN_WORDS and foreign > 3 * turkish and foreign * 4 > words
