@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from schemas.sentence import NodeId, Sentence
 
@@ -89,9 +89,19 @@ class Turn(NamedTuple):
     end: int
 
 
+class Views(Protocol):
+    """What a document offers but cannot do alone, since it takes a grammar or a template."""
+
+    def running_text(self, document: "Document") -> str: ...
+
+    def offsets_of(self, document: "Document", mention: Mention) -> tuple[int, int]: ...
+
+
 @dataclass(slots=True)
 class Document:
     """A text with its analysis and coreference. Raw text has no sentences until it is analysed."""
+
+    views: ClassVar[Views]  # given by the layer above, when that is imported
 
     id: str
     sentences: list[Sentence] = field(default_factory=list)
@@ -120,6 +130,10 @@ class Document:
 
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {self.word_count} words, {len(self.mentions)} mentions>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle names the views, so a process that only loads documents has them too."""
+        return _unpickled, (self.views, *(getattr(self, name) for name in Document.__match_args__))
 
     @property
     def key(self) -> str:
@@ -157,9 +171,28 @@ class Document:
         self.mentions.sort(key=attrgetter("position"))
 
     def text_of(self, mention: Mention) -> str:
-        """Shows a mention: its words, or a zero as `owner{tag}`."""
-        forms = self.sentences[mention.sentence].forms
-        if mention.words:
-            return " ".join(forms[word - 1] for word in mention.words)
+        """Shows a mention: as `text` has it, or else its words, and a zero as `owner{tag}`."""
+        sentence, words = self.sentences[mention.sentence], mention.words
+        if words and self.text and sentence.offsets and words[-1] - words[0] < len(words):
+            return self.text[sentence.offsets[words[0] - 1][0] : sentence.offsets[words[-1] - 1][1]]
+        forms = sentence.forms
+        if words:
+            return " ".join(forms[word - 1] for word in words)
         owner = forms[mention.owner - 1] if mention.owner else ""
         return f"{owner}{{{mention.tag or 'Pro'}}}" if mention.is_zero else "…"
+
+    @property
+    def running_text(self) -> str:
+        """`text`, or the sentences spelt out where the source gave none."""
+        return self.views.running_text(self)
+
+    def offsets_of(self, mention: Mention) -> tuple[int, int]:
+        """Gives a mention's start and exclusive end in `running_text`, which is `text` if any.
+
+        A zero has its suffix's characters, or an empty span at its word's end.
+        """
+        return self.views.offsets_of(self, mention)
+
+
+def _unpickled(views: Views, *fields: Any) -> Document:
+    return Document(*fields)
