@@ -220,3 +220,11 @@ def test_an_older_notation_in_misc_is_refused(misc, reason):
 @pytest.mark.parametrize("name", ["ontonotes", "clones"])
 def test_a_heading_is_what_the_scorer_pairs_by(path, heading, name):
     assert written(name, read(path))[0].startswith(f"#begin document {heading}\n")
+
+
+def test_a_models_json_may_come_in_a_fence_and_with_points(tmp_path):
+    text = (
+        (CASES / "crac-json/balik.json").read_text(encoding="utf-8").replace("[6, 6]", "[6.0, 6]")
+    )
+    document = read(put(tmp_path / "a.json", f"```json\n{text}```\n"))
+    assert bracketed(document) == RIGHT["crac-json/balik.json"]

@@ -106,6 +106,8 @@ def _spans(clusters: list[list], shape: Shape, tokens: Tokens) -> list[Bracketed
     types = [int] * len(shape.offsets.split())
     for entity, cluster in enumerate(clusters, 1):
         for given in cluster:
+            if type(given) is list:  # pandas writes 4.0 for 4.
+                given = [int(n) if type(n) is float and n.is_integer() else n for n in given]
             if type(given) is not list or list(map(type, given)) != types:
                 raise FormatError(
                     f"each mention of cluster {entity} must be [{shape.offsets}] in {shape.name}"

@@ -23,6 +23,7 @@ _ONE_A_LINE = re.compile(
     r'\s*+(?:[^\[\s][^\n]*+(?<![\[{,])\n\s*+){0,3}?\{ *"[^\n]*\}[ \t]*$', re.MULTILINE
 )
 _FILLED_LINE = re.compile(rb"^(?:\xef\xbb\xbf)?+[ \t\r]*+[^\n]", re.MULTILINE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _SPACE = re.compile(r"\s*")
 _SEPARATOR = re.compile(r"\s*(,?)\s*")
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
@@ -79,6 +80,9 @@ def read_records(
 def _values(source: Source) -> Iterator[tuple[int, object]]:
     """Yields each value or fault with its line."""
     text = source.text()
+    if "```" in text:
+        text, fences = _FENCE.subn("", text)
+        source.repairs["Markdown fence skipped"] += fences
     if source.first_line == 1 and not _ONE_A_LINE.match(text):
         yield from _stream(text)
         return
