@@ -117,6 +117,7 @@ class Document:
     language: str | None = None  # its code, `und` if unknown; None until analysis has settled it
     analyzer: str | None = None  # what predicted the morphology; None if it was given
     ranker: str | None = None  # what resolved the document; None if nothing did
+    reviewed: bool = False  # a person has checked `mentions`, so they count as given
     format: str = ""  # the format that it was first read from
     source: str = ""
     number: int = 0  # its place in the source, from 0

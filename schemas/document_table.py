@@ -106,6 +106,7 @@ DOCUMENTS = table_schema(
         column("analyzer", _TEXT, "What predicted the morphology; null if it was given."),
         column("ranker", _TEXT, "What resolved the document; null if nothing did."),
         column("language", _TEXT, "Its language's code; `und` if it is plainly not the default."),
+        column("reviewed", _FLAG, "A person has checked the mentions, so they count as given."),
     ],
 )
 

@@ -14,7 +14,7 @@ from transforms.formats.shared_work import shared
 HEADING = "conll.heading"
 GUESSED_SENTENCES = "jsonl.sentences_by_rule"
 
-_OWN_COMMENTS = ("newdoc", "global.Entity", "sent_id", "text ", "text=", "speaker")
+_OWN_COMMENTS = ("newdoc", "global.Entity", "sent_id", "text ", "text=", "speaker", "reviewed")
 _NO_OTHER_ITEMS = ("|SpaceAfter=No|", "|Entity=", "|Bridge=", "|SplitAnte=")
 
 
@@ -87,6 +87,7 @@ KINDS: dict[str, Callable[[Document], int]] = {
     "anchor marks": _per_mention(lambda m: m.kind == "anchor"),
     "labelled character spans": _per_mention(lambda m: m.span),
     "prediction marks": _per_mention(lambda m: m.predicted or m.link_predicted),
+    "review marks": lambda document: int(document.reviewed),
 }
 
 

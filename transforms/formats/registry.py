@@ -18,6 +18,7 @@ from transforms.formats.itcc import braces, clones
 from transforms.formats.json import jsonl
 from transforms.formats.layers import choose_layer
 from transforms.formats.metu import mtcc, treebank, xces
+from transforms.formats.review import accept_review
 from transforms.formats.source import Source
 from transforms.formats.tables import links, shards
 from transforms.formats.text import crac, inline, raw
@@ -110,6 +111,7 @@ def _admit(document: Document, source: Source, format_name: str, number: int) ->
     try:
         choose_layer(document, source.layer)
         check_document(document, source.repairs)
+        accept_review(document)
     except FormatError as error:
         return Reject(document.file, error.line or document.line, document.id, error.reason)
     return document

@@ -28,6 +28,7 @@ from transforms.formats.conllu.rows import (
 )
 from transforms.formats.format import Cuts, Format, Opening
 from transforms.formats.losses import KINDS, count_losses
+from transforms.formats.review import REVIEW_LINE, is_review_line
 from transforms.formats.source import Source
 from transforms.formats.zeros import place_zeros, separate_twins
 from transforms.languages.heads import head_word
@@ -134,6 +135,17 @@ def _fill(document: Document, text: str, parsed: list[ParsedSentence]) -> None:
             document.mentions += read_mentions(sentence, index, empty_lines, fields)
     first = document.sentences[0]
     document.analyzer, document.ranker = first.comment("analyzer"), first.comment("ranker")
+    document.reviewed = any(map(is_review_line, first.comments))
+
+
+def _with_review_line(document: Document) -> Document:
+    """Gives the document with opening comments that agree with its `reviewed`."""
+    first = document.sentences[0] if document.sentences else None
+    if first is None or any(map(is_review_line, first.comments)) == document.reviewed:
+        return document
+    comments = [line for line in first.comments if not is_review_line(line)]
+    first = replace(first, comments=comments + [REVIEW_LINE] * document.reviewed)
+    return replace(document, sentences=[first, *document.sentences[1:]])
 
 
 def _check_notation(text: str, line: int, *, is_declared: bool) -> None:
@@ -174,6 +186,7 @@ def _check_ending(last: Sentence, *, ends_in_newline: bool) -> None:
 
 def write(document: Document, losses: Counter[str]) -> str:
     count_losses(document, losses, keeps=_KEEPS)
+    document = _with_review_line(document)
     is_foreign = _is_foreign(document)
     needs_completing = is_foreign or any(
         name and document.sentences and document.sentences[0].comment(key) != name

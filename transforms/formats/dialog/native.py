@@ -22,7 +22,18 @@ from transforms.formats.json.records import Record, as_text, items, optional, re
 from transforms.formats.source import Source
 from transforms.languages.turkish.tokenizer import Span
 
-DIALOG_KEYS = ["$schema", "id", "anchors", "turns", "mentions", "layers", "layer", "ranker", "meta"]
+DIALOG_KEYS = [
+    "$schema",
+    "id",
+    "anchors",
+    "turns",
+    "mentions",
+    "layers",
+    "layer",
+    "ranker",
+    "reviewed",
+    "meta",
+]
 ANCHOR_KEYS = ["name", "description"]
 TURN_KEYS = ["speaker", "text", "sentences"]
 MENTION_KEYS = [
@@ -71,6 +82,7 @@ def _document(record: Record, name: str, source: Source) -> Document:
         ]
     document = build_document(name, dialog, source)
     document.ranker = optional(record, "ranker", str, "the dialog")
+    document.reviewed = bool(optional(record, "reviewed", bool, "the dialog"))
     for key, value in (optional(record, "meta", dict, "the dialog") or {}).items():
         document.meta[key if "." in key else f"dialog.{key}"] = as_text(value)
     return document

@@ -36,6 +36,7 @@ _KEEPS = (
     "anchor marks",
     "labelled character spans",
     "prediction marks",
+    "review marks",
 )
 _IMPLIED_COMMENTS = (
     "newdoc",
@@ -46,6 +47,7 @@ _IMPLIED_COMMENTS = (
     "anchors",
     DESCRIBES,
     "ranker",
+    "reviewed",
 )
 # JSON allows these inside a string, but tools that split at every line break would cut there.
 _LINE_BREAKS = {ord(each): f"\\u{ord(each):04x}" for each in "\x85\u2028\u2029"}
@@ -80,7 +82,7 @@ def write(document: Document, losses: Counter[str]) -> str:
         record["mentions"] = layers[main]
     else:
         record |= {"layer": main, "layers": layers}
-    record["ranker"] = document.ranker
+    record |= {"ranker": document.ranker, "reviewed": document.reviewed}
     record["meta"] = {_meta_key(key): value for key, value in document.meta.items()}
     record = {key: value for key, value in record.items() if value or key in ("turns", "layer")}
     return json.dumps(record, ensure_ascii=False).translate(_LINE_BREAKS) + "\n"

@@ -63,7 +63,8 @@ def markers_table(documents: list[Document]) -> pa.Table:
     for document in documents:
         given = [each for each in document.mentions if each.is_zero and not each.predicted]
         # MTCC labels no dropped pronoun, so its silence about a marker says nothing.
-        is_gold = given or (document.mentions and not document.ranker and document.format != "mtcc")
+        is_labelled = document.mentions and not document.ranker and document.format != "mtcc"
+        is_gold = given or is_labelled or document.reviewed
         referring = {marker for _, marker in match_zeros(document, given)}
         names = (document.source, document.id, document.key)
         for marker in document.markers:
