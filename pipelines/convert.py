@@ -65,6 +65,11 @@ def _parser() -> argparse.ArgumentParser:
         "but missing for the sample",
     )
     add("--ranker", metavar="FILE", help="default: the shipped ranker")
+    add(
+        "--scheme",
+        choices=("itcc", "dialog"),
+        help="what --resolve labels; default: dialog for a document with turns",
+    )
     add("--window", type=cli.at_least(1), default=50, metavar="N", help="candidates a mention")
     add("--splits", metavar="FILE", help="lines of a document id and its split")
     add("--max_rejects", type=cli.at_least(0), default=0, metavar="N", help="that still exit 0")
@@ -107,6 +112,8 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
     resolve = arguments.resolve or ("missing" if can_resolve_sample else "none")
     if arguments.ranker and resolve == "none":
         raise UsageError("--ranker does nothing without --resolve")
+    if arguments.scheme and resolve == "none":
+        raise UsageError("--scheme does nothing without --resolve")
     inputs, output = arguments.input or [str(SAMPLES)], arguments.output or SAMPLE_OUTPUT
     if os.path.isfile(output):
         raise UsageError(f"--output {output} is a file, and must be a folder")
@@ -127,6 +134,7 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
         resolve=resolve,
         ranker=arguments.ranker,
         window=arguments.window,
+        scheme=arguments.scheme,
         force=arguments.force,
         runner=arguments.runner,
         beam_flags=[*beam_flags, f"--runner={arguments.runner}"],

@@ -59,6 +59,7 @@ def _add_stages(graph: Any, plan: Plan, settings: Settings, output: Destination)
             settings.resolve,
             ranker=settings.ranker,
             window=settings.window,
+            scheme=settings.scheme,
             language=settings.language,
         )
     writer = WriteParts(output, settings.to, splits=settings.splits, window=settings.window)

@@ -48,6 +48,7 @@ class Settings:
     runner: str
     beam_flags: list[str]
     splits: dict[str, str] = field(default_factory=dict)
+    scheme: str | None = None
 
     @property
     def needs_cloud(self) -> bool:
@@ -88,6 +89,7 @@ class Settings:
             "resolve": self.resolve,
             "ranker": None,
             "window": self.window,
+            "scheme": self.scheme,
             "splits": fingerprint_of(sorted(self.splits.items())) if self.splits else None,
         }
         if self.resolve != "none":

@@ -9,7 +9,6 @@ import numpy as np
 
 from schemas.document import Document, Mention
 from schemas.sentence import NodeId, Sentence
-from transforms.features.speech import QUOTED
 from transforms.ranker.card import Card, Decoding
 from transforms.ranker.decoding import Choices, decode
 from transforms.ranker.grammar import Rules, rules_of
@@ -22,7 +21,12 @@ _Members = dict[int, tuple[Mention, float]]
 
 
 def resolved_mentions(
-    document: Document, problem: Problem, choices: Choices, settings: Decoding, card: Card
+    document: Document,
+    problem: Problem,
+    choices: Choices,
+    settings: Decoding,
+    card: Card,
+    singletons: bool = False,
 ) -> list[Mention]:
     """Gives the mentions that a document has once it is resolved, and changes nothing."""
     arrays = problem.cues.arrays
@@ -30,7 +34,6 @@ def resolved_mentions(
     by_entity = card.rules.by_entity
     rules = rules_of(arrays) if by_entity else Rules({}, {})
     entities, confidences = decode(choices, chains, certainty, settings, by_entity, rules)
-    entities = _with_speakers(document, problem, entities)
     groups: dict[int, _Members] = {}
     for place, row in sorted((place, row) for row, place in enumerate(problem.cues.order)):
         if certainty[row] >= settings.floor:
@@ -39,7 +42,7 @@ def resolved_mentions(
     curve = card.calibration.get(problem.mode, ([0, 1], [0, 1]))
     placed: dict[int, Mention] = {}
     for group in groups.values():
-        placed |= _entity(group, problem.mode, names, curve)
+        placed |= _entity(group, problem.mode, names, curve, singletons)
     return [placed[place] for place in sorted(placed)]
 
 
@@ -55,14 +58,14 @@ def _free_names(document: Document, problem: Problem) -> Iterator[str]:
 
 
 def _entity(
-    members: _Members, mode: str, names: Iterator[str], curve: tuple[list, list]
+    members: _Members, mode: str, names: Iterator[str], curve: tuple[list, list], singletons: bool
 ) -> dict[int, Mention]:
     mentions = [mention for mention, _ in members.values()]
     given = next((each.entity for each in mentions if _is_kept(each, mode)), None)
     # In `extend`, a new overt mention is only the antecedent of a zero that has no given one.
     if mode == "extend" and (given or not any(each.is_zero for each in mentions)):
         members = {at: (m, chance) for at, (m, chance) in members.items() if m.entity or m.is_zero}
-    if len(members) < 2 and not any(each.entity for each in mentions):
+    if len(members) < (1 if singletons else 2) and not any(each.entity for each in mentions):
         return {}
     name, first = given or next(names), min(members)
     shared = _entity_attributes(mentions)
@@ -103,29 +106,6 @@ def _linked(mention: Mention, entity: str, confidence: float, shared: dict[str, 
         bridges=(),
         antecedents=(),
     )
-
-
-def _with_speakers(document: Document, problem: Problem, entities: list[int]) -> list[int]:
-    """Joins the entity in which a speaker mostly says `I` to the anchor of that name."""
-    arrays = problem.cues.arrays
-    anchors = {
-        document.text_of(mention): entities[row]
-        for row, mention in enumerate(problem.mentions)
-        if mention.kind == "anchor"
-    }
-    if not anchors:
-        return entities
-    says_i = ((arrays["who"] == 0) & (arrays["voice"] != QUOTED)).nonzero()[0].tolist()
-    votes = Counter(
-        (document.sentences[problem.mentions[row].sentence].speaker or "", entities[row])
-        for row in says_i
-    )
-    given = {entity for entity, chain in zip(entities, arrays["chain"], strict=True) if chain}
-    moves: dict[int, int] = {}
-    for (speaker, entity), _ in votes.most_common():
-        if speaker in anchors and entity not in given:
-            moves.setdefault(entity, anchors[speaker])
-    return [moves.get(entity, entity) for entity in entities]
 
 
 def without_zero_nodes(sentence: Sentence) -> Sentence:

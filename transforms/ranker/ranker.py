@@ -104,6 +104,7 @@ class Ranker:
         window: int,
         loose: Sequence[Mention] = (),
         objects: bool = False,
+        singletons: bool = False,
     ) -> list[Mention]:
         """Gives the mentions of a document that has words, once it is resolved."""
         with one_thread():
@@ -114,7 +115,9 @@ class Ranker:
             if problem is None:
                 return []
             choices = self.rank(text, problem.cues, window)
-        return resolved_mentions(document, problem, choices, self.card.decoding[mode], self.card)
+        return resolved_mentions(
+            document, problem, choices, self.card.decoding[mode], self.card, singletons
+        )
 
     @torch.no_grad()
     def read(self, words: Words, embedded: np.ndarray) -> Text:

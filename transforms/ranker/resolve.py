@@ -10,6 +10,7 @@ from transforms.analysis.zero_tags import tag_zeros
 from transforms.formats.zeros import owner_of
 from transforms.languages import language_in, language_of
 from transforms.ranker.outcome import without_zero_nodes
+from transforms.schemes import Scheme, default_scheme, scheme_named
 
 if TYPE_CHECKING:
     from transforms.ranker.ranker import Ranker
@@ -18,11 +19,17 @@ MODES = ("missing", "extend", "links", "all")
 
 
 def resolve_documents(
-    documents: list[Document], ranker: "Ranker", mode: str, window: int, counts: Counter[str]
+    documents: list[Document],
+    ranker: "Ranker",
+    mode: str,
+    window: int,
+    counts: Counter[str],
+    scheme: str | None = None,
 ) -> None:
     """Resolves documents in place, each on its own, so that its neighbours never affect it."""
     if mode not in MODES:
         raise UsageError(f"unknown mode {mode!r}; choose from {', '.join(MODES)}")
+    chosen = scheme_named(scheme)
     for document in documents:
         has_coreference = any(each.kind != "anchor" for each in document.mentions)
         if mode == "missing" and has_coreference:
@@ -38,7 +45,7 @@ def resolve_documents(
         elif ranker.card.needs_morphology and not document.has_morphology:
             counts["documents left unresolved, as they have no morphology"] += not document.part
         else:
-            _resolve(document, ranker, mode, window, counts)
+            _resolve(document, ranker, mode, window, counts, chosen or default_scheme(document))
 
 
 def _loose_zeros(document: Document) -> list[Mention]:
@@ -55,12 +62,20 @@ def _loose_zeros(document: Document) -> list[Mention]:
 
 
 def _resolve(
-    document: Document, ranker: "Ranker", mode: str, window: int, counts: Counter[str]
+    document: Document,
+    ranker: "Ranker",
+    mode: str,
+    window: int,
+    counts: Counter[str],
+    scheme: Scheme,
 ) -> None:
     given = [each for each in document.mentions if each.kind != "anchor"]
     loose = [] if mode == "all" else _loose_zeros(document)
     trained_mode = "all" if mode == "missing" else mode
-    document.mentions = ranker.resolve(document, trained_mode, max(window, 1), loose)
+    document.mentions = ranker.resolve(
+        document, trained_mode, max(window, 1), loose, objects=scheme.has_objects, singletons=True
+    )
+    scheme.complete(document, trained_mode)
     document.ranker = ranker.name
     if mode == "all":
         counts["given mentions set aside"] += len(given)

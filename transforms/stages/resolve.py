@@ -11,17 +11,18 @@ from apache_beam.ml.inference.base import ModelHandler, RunInference
 from transforms.ranker.loading import check_ranker, load_ranker
 from transforms.ranker.resolve import resolve_documents
 from transforms.reading.chunk import Chunk
+from transforms.schemes import scheme_named
 from transforms.stages.common import NAMESPACE, storage_setup, timed
 from transforms.stages.models import local_ranker
 
 
-def resolve(chunk: Chunk, ranker: Any, mode: str, window: int) -> None:
+def resolve(chunk: Chunk, ranker: Any, mode: str, window: int, scheme: str | None = None) -> None:
     """Resolves a chunk's documents in place."""
     counts: Counter[str] = Counter()
     counts["cuts in long documents, which no chain crosses"] = sum(
         document.continues for document in chunk.documents
     )
-    resolve_documents(chunk.documents, ranker, mode, window, counts)
+    resolve_documents(chunk.documents, ranker, mode, window, counts, scheme)
     chunk.count("resolution", counts)
 
 
@@ -34,9 +35,9 @@ def _ranker(path: str | None, language: str, fingerprint: str) -> Any:
 class _RankerHandler(ModelHandler):
     """From chunk to chunk, because Beam's tensor handler cannot batch unequal lengths."""
 
-    def __init__(self, load: Callable[[], Any], mode: str, window: int) -> None:
+    def __init__(self, load: Callable[[], Any], mode: str, window: int, scheme: str | None) -> None:
         super().__init__()
-        self._load, self._mode, self._window = load, mode, window
+        self._load, self._mode, self._window, self._scheme = load, mode, window, scheme
 
     def load_model(self) -> Any:
         return self._load()
@@ -44,7 +45,9 @@ class _RankerHandler(ModelHandler):
     def run_inference(
         self, batch: Sequence[Chunk], model: Any, inference_args: Any = None
     ) -> list[Chunk]:
-        work = partial(resolve, ranker=model, mode=self._mode, window=self._window)
+        work = partial(
+            resolve, ranker=model, mode=self._mode, window=self._window, scheme=self._scheme
+        )
         return [timed("Resolve", work, chunk) for chunk in batch]
 
     def get_num_bytes(self, batch: Sequence[Chunk]) -> int:
@@ -64,9 +67,12 @@ class Resolve(beam.PTransform):
         ranker: str | None = None,
         window: int = 50,
         language: str = "tr",
+        scheme: str | None = None,
     ) -> None:
         super().__init__()
         self._mode, self._path, self._window, self._language = mode, ranker, window, language
+        scheme_named(scheme)  # Refuses an unknown one before the job starts.
+        self._scheme = scheme
 
     def expand(self, chunks: Any) -> Any:
         if self._mode == "none":
@@ -78,7 +84,7 @@ class Resolve(beam.PTransform):
             setup()
             return _ranker(path, language, fingerprint)
 
-        handler = _RankerHandler(load, self._mode, self._window)
+        handler = _RankerHandler(load, self._mode, self._window, self._scheme)
         batches = chunks | "Batch" >> beam.Map(lambda chunk: [chunk]).with_output_types(list[Chunk])
         resolved = batches | RunInference(handler, metrics_namespace=NAMESPACE)
         resolved.element_type = Chunk  # RunInference cannot tell, and the type picks the coder.

@@ -1,0 +1,122 @@
+"""Joins mentions to the anchors that they describe, and the rest of their chains with them."""
+
+from schemas.document import Mention
+from transforms.languages.turkish import talk
+from transforms.schemes.descriptions import Fit, Thing, Things
+from transforms.schemes.draft import Draft, is_agreement, move, place_of
+
+# About how often each rule is right on corpus/dialogs/train.
+_DESCRIBED, _LATEST = 0.95, 0.65
+_REMEMBERED = 20
+
+
+def join_anchors(draft: Draft) -> None:
+    things = Things(draft)
+    if not things.by_entity:
+        return
+    if draft.finds_phrases:
+        _add_missed_descriptions(draft, things)
+    _Joining(draft, things).run()
+
+
+def _add_missed_descriptions(draft: Draft, things: Things) -> None:
+    for index in draft.spoken:
+        for first, last in things.phrases(index):
+            fit = things.fit(index, tuple(range(first, last + 1)))
+            if fit and fit.is_plain:
+                draft.add_phrase(index, first, last, _DESCRIBED)
+
+
+class _Joining:
+    """Goes through the text. A mention follows the one before it in the ranker's chain."""
+
+    def __init__(self, draft: Draft, things: Things) -> None:
+        self._draft, self._things = draft, things
+        self._now: dict[str, str] = {}  # what each of the ranker's entities last turned out to be
+        self._recent: list[str] = []  # anchors, the latest first
+        self._groups: dict[tuple[str, ...], str] = {}
+        self._given = {m.entity for m in draft if m.kind != "anchor" and not m.link_predicted}
+
+    def run(self) -> None:
+        draft, speakers = self._draft, set(self._draft.participants.values())
+        for index in draft.spoken:
+            mentions = sorted(draft.by_sentence[index], key=_in_order_of_resolution)
+            for at, mention in enumerate(mentions):
+                if (
+                    mention.link_predicted
+                    and mention.entity not in speakers
+                    and not draft.person(mention)
+                ):
+                    chain = mention.entity
+                    self._settle(mention, mentions[:at])
+                    self._now[chain] = mention.entity
+                if mention.entity in self._things.by_entity:
+                    others = [each for each in self._recent if each != mention.entity]
+                    self._recent = [mention.entity, *others[:_REMEMBERED]]
+
+    def _settle(self, mention: Mention, earlier: list[Mention]) -> None:
+        draft = self._draft
+        followed = self._now.get(mention.entity, mention.entity)
+        word = draft.last_word(mention)
+        if mention.words and (fit := self._things.fit(mention.sentence, mention.words)):
+            self._describe(mention, fit, followed)
+        elif talk.is_the_other(word) and (other := self._the_other()):
+            move(mention, other, _LATEST)
+        elif self._is_loose(mention) and (latest := self._latest(mention, earlier)):
+            move(mention, latest, _LATEST)
+        else:
+            mention.entity = followed
+
+    def _describe(self, mention: Mention, fit: Fit, followed: str) -> None:
+        names = tuple(thing.entity for thing in fit.things)
+        if fit.is_several:
+            if names not in self._groups:
+                self._groups[names] = self._draft.new_entity()
+                self._draft.parts[self._groups[names]] = names
+            move(mention, self._groups[names], _DESCRIBED)
+        elif len(names) == 1:
+            move(mention, names[0], _DESCRIBED)
+        elif followed in names and not fit.is_other:
+            mention.entity = followed
+        else:
+            move(mention, self._by_recency(fit.things)[fit.is_other], _LATEST)
+
+    def _by_recency(self, things: list[Thing]) -> list[str]:
+        ranks = {entity: rank for rank, entity in enumerate(self._recent)}
+        return sorted(
+            (each.entity for each in things), key=lambda name: ranks.get(name, len(ranks))
+        )
+
+    def _the_other(self) -> str | None:
+        for entity in self._recent[:2]:
+            if siblings := self._things.siblings(self._things.by_entity[entity]):
+                return self._by_recency(siblings)[0]
+        return None
+
+    def _is_loose(self, mention: Mention) -> bool:
+        """Says whether a singular pronoun or a zero has no antecedent."""
+        if mention.entity in self._now or mention.entity in self._things.by_entity:
+            return False
+        is_pronoun = len(mention.words) == 1 and talk.is_demonstrative(
+            self._draft.last_word(mention)
+        )
+        return mention.entity not in self._given and (
+            is_pronoun or mention.tag in ("A3sg", "P3sg", "Obj")
+        )
+
+    def _latest(self, mention: Mention, earlier: list[Mention]) -> str | None:
+        """Gives the anchor that was mentioned last, but for the other arguments of its verb."""
+        place = place_of(mention)
+        start = max(
+            (place_of(m) for m in earlier if is_agreement(m) and place_of(m) < place), default=0
+        )
+        taken = (
+            {m.entity for m in earlier if place_of(m) > start}
+            if mention.tag == "Obj" or mention.words
+            else ()
+        )
+        return next((entity for entity in self._recent if entity not in taken), None)
+
+
+def _in_order_of_resolution(mention: Mention) -> tuple[int, bool]:
+    return place_of(mention), bool(mention.words)
