@@ -102,8 +102,8 @@ def model_fingerprint(
         return "none"
     if analyzer == "stanza":
         version = stanza_analyzer.stanza_version()
-        listing = stanza_analyzer.folder_listing(stanza_dir) if stanza_dir else []
-        return f"stanza {version} {storage.checksum([repr(listing).encode()])[:16]}"
+        models = stanza_analyzer.folder_checksum(stanza_dir) if stanza_dir else "default"
+        return f"stanza {version} {models}"
     language = language_of(DEFAULT_LANGUAGE)
     if model and language.analyzer:
         if not storage.exists(model):

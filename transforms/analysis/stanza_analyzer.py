@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
+from pathlib import Path
 from typing import Any
 
 from schemas.document import Document
@@ -18,6 +19,7 @@ from transforms.languages.batches import in_batches
 from transforms.languages.language import MAX_SENTENCE_TOKENS, Span
 
 _BATCH_WORDS = 20_000
+_TAIL_BYTES = 1 << 16
 _TOKENIZERS = ("tokenize", "mwt")
 _ANNOTATORS = ("pos", "lemma", "depparse")
 
@@ -55,12 +57,19 @@ def load_stanza(language: str, folder: str | None) -> "StanzaAnalyzer":
     return StanzaAnalyzer(pipeline, stanza.Document)
 
 
-def folder_listing(folder: str) -> list[tuple[str, int]]:
-    """Returns the names and sizes of the files in a folder of models."""
-    files = storage.list_files(folder)
-    if not any(os.path.basename(path) == "resources.json" for path in files):
+def folder_checksum(folder: str) -> str:
+    """Returns a text that changes with any model in a folder, without reading gigabytes."""
+    root = Path(storage.local_copy(folder))
+    if not (root / "resources.json").is_file():
         raise ProdropError(f"--stanza_dir {folder} holds no resources.json; see stanza.download")
-    return [(os.path.relpath(path, folder), size) for path, size in files.items()]
+    blocks = []
+    for path in sorted(map(Path, storage.list_files(str(root)))):
+        # A torch file is a zip archive, which ends with the checksums of its members.
+        with path.open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - _TAIL_BYTES, 0))
+            blocks += [f"{path.relative_to(root).as_posix()} {size}".encode(), file.read()]
+    return storage.checksum(blocks)[:16]
 
 
 class StanzaAnalyzer:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from schemas.document import Mention
-from schemas.sentence import Sentence
+from schemas.sentence import Sentence, Word
 from transforms.languages.heads import head_word
 
 Span = tuple[int, int]
@@ -62,6 +62,8 @@ class Language:
     tokenize: Callable[[str], list[list[Span]]]  # a text's sentences, as their tokens' characters
     head_final: bool = False
     is_plainly_foreign: Callable[[Iterable[str]], bool] = lambda forms: False
+    # The characters of a word that come before its case ending.
+    stem_length: Callable[[Word], int] = lambda word: len(word.form)
     word_classes: WordClasses = WordClasses()
     markers: MarkerRules = MarkerRules()
     analyzer: Callable[[str], Analyzer] | None = None  # loads a model file

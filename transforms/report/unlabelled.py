@@ -10,7 +10,6 @@ from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
 from transforms.analysis.zero_tags import match_zeros
 from transforms.languages import Language
-from transforms.languages.turkish.spelling import fold
 from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of, word_set
 
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM")
@@ -55,9 +54,11 @@ def _likely(labels: Labels, zeros: list[Mention]) -> Iterator[Marker]:
         ):
             continue
         if marker.tag[0] == "P":
-            refers = _possessive_refers(marker, sentence)
+            refers = _possessive_refers(marker, sentence, labels.language)
         else:
-            refers = not is_third or _subject_refers(marker, sentence, labels.markers[index])
+            refers = not is_third or _subject_refers(
+                marker, sentence, labels.markers[index], labels.language
+            )
         if refers:
             yield marker
 
@@ -102,10 +103,10 @@ def _is_doubtful(marker: Marker, sentence: Sentence, language: Language) -> bool
     return is_capital and marker.word > 1 and sentence.upos[marker.word - 2] != "PUNCT"
 
 
-def _possessive_refers(marker: Marker, sentence: Sentence) -> bool:
+def _possessive_refers(marker: Marker, sentence: Sentence, language: Language) -> bool:
     index = marker.word - 1
     form, upos = sentence.forms[index], sentence.upos[index]
-    if upos not in ("NOUN", "VERB", "ADJ") or fold(form).startswith(tuple(_FROZEN)):
+    if upos not in ("NOUN", "VERB", "ADJ") or language.fold(form).startswith(tuple(_FROZEN)):
         return False
     if marker.tag[1] != "3":
         return True
@@ -120,13 +121,15 @@ def _possessive_refers(marker: Marker, sentence: Sentence) -> bool:
     return not follows_noun and "Gen" not in before
 
 
-def _subject_refers(marker: Marker, sentence: Sentence, markers: list[Marker]) -> bool:
+def _subject_refers(
+    marker: Marker, sentence: Sentence, markers: list[Marker], language: Language
+) -> bool:
     index = marker.predicate - 1
     features = parse_pairs(sentence.feats[index])
     is_impersonal = (
         features.get("Voice") == "Pass"
         or features.get("Mood") in ("Opt", "Imp", "Nec")
-        or fold(sentence.lemmas[index]) in _IMPERSONAL
+        or language.fold(sentence.lemmas[index]) in _IMPERSONAL
     )
     if sentence.upos[index] != "VERB" or is_impersonal:
         return False

@@ -5,7 +5,6 @@ from schemas.sentence import Sentence
 from transforms.formats.dialog.scheme import is_inflected_particle
 from transforms.languages import language_in
 from transforms.languages.language import Span
-from transforms.languages.turkish.case_endings import stem_length
 
 
 def characters_of(document: Document, mention: Mention) -> Span | None:
@@ -19,8 +18,8 @@ def characters_of(document: Document, mention: Mention) -> Span | None:
     if mention.words:
         first, last = mention.words[0], mention.words[-1]
         start, end = sentence.offsets[last - 1]
-        if document.language == "tr" and _is_spelt_out(sentence, last):
-            end = start + stem_length(sentence.word(last))
+        if _is_spelt_out(sentence, last):
+            end = start + language_in(document).stem_length(sentence.word(last))
         return sentence.offsets[first - 1][0], end
     assert mention.owner
     start, end = sentence.offsets[mention.owner - 1]

@@ -4,8 +4,10 @@ import copy
 import json
 from collections import Counter
 from importlib import import_module
+from pathlib import Path
 
 import pytest
+from servers import s3_server
 from treebank import is_tree, tiny_treebank
 
 import prodrop
@@ -121,6 +123,28 @@ def test_a_given_token_keeps_the_person_of_a_word_that_stanza_splits_off(stanza_
     (sentence,) = document.sentences
     assert (sentence.lemmas, sentence.heads) == (["sen", "ev", "."], [2, 0, 2])
     assert [(marker.word, marker.tag) for marker in document.markers] == [(2, "A2sg")]
+
+
+def test_the_models_may_be_in_a_bucket(stanza_dir, tmp_path):
+    (tmp_path / "s3").mkdir()
+    (tmp_path / "a.txt").write_text("Ben defterimi verdim.", encoding="utf-8")
+    flags = ["--input", str(tmp_path / "a.txt"), "--output", str(tmp_path / "out")]
+    flags += ["--to", "corefud", "--analyzer", "stanza", "--stanza_dir", "s3://corpus/models/"]
+    with s3_server(tmp_path / "s3") as store:
+        for path in (*Path(stanza_dir).glob("tr/*/*.pt"), Path(stanza_dir, "resources.json")):
+            store.put(f"models/{path.relative_to(stanza_dir)}", path.read_bytes())
+        assert convert.main([*flags, *store.flags]) == 0
+    (document,) = prodrop.read(tmp_path / "out/corefud/a.conllu")
+    assert [marker.tag for marker in document.markers] == ["P1sg", "A1sg"]
+
+
+def test_the_fingerprint_changes_with_a_model_of_the_same_size(tmp_path):
+    (tmp_path / "resources.json").write_text("{}")
+    fingerprints = set()
+    for weights in ("a", "b", "a"):
+        (tmp_path / "model.pt").write_text(weights)
+        fingerprints.add(model_fingerprint("stanza", stanza_dir=str(tmp_path)))
+    assert len(fingerprints) == 2
 
 
 def test_the_models_load_once(stanza_dir):

@@ -25,7 +25,7 @@ from transforms.formats.format import Format
 from transforms.formats.json import records as json_records
 from transforms.formats.json.records import Record, as_text, items, optional, required
 from transforms.formats.source import Source
-from transforms.languages.turkish.tokenizer import Span
+from transforms.languages.language import Span
 
 _CLASSES = ("nom", "pred", "exo")
 # Of several links from one noun, the first in this order is the noun's own.

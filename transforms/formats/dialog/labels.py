@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from schemas.document import Mention, MentionKind
 from schemas.errors import FormatError, excerpt
-from transforms.languages.turkish.tokenizer import Span
+from transforms.languages.language import Span
 
 
 @dataclass(slots=True)

@@ -20,7 +20,7 @@ from transforms.formats.format import Format, Opening
 from transforms.formats.json import records as json_records
 from transforms.formats.json.records import Record, as_text, items, optional, required, show
 from transforms.formats.source import Source
-from transforms.languages.turkish.tokenizer import Span
+from transforms.languages.language import Span
 
 DIALOG_KEYS = [
     "$schema",

@@ -16,7 +16,8 @@ from schemas.sentence import Sentence
 from transforms.formats.dialog.anchors import DESCRIBES, names_in
 from transforms.formats.json.records import Record
 from transforms.formats.losses import count_losses
-from transforms.languages.turkish.tokenizer import Span, tokenize
+from transforms.languages.language import Span
+from transforms.languages.turkish.tokenizer import tokenize
 
 ROLES = ("subj", "obj", "poss", "other")
 CLAUSES = ("matrix", "subordinate")

@@ -6,6 +6,7 @@ from pathlib import Path
 from schemas.document import MARKER_TAGS
 from transforms.languages.language import Analyzer, Language, MarkerRules, Span, WordClasses
 from transforms.languages.turkish import word_classes
+from transforms.languages.turkish.case_endings import stem_length
 from transforms.languages.turkish.recognition import is_plainly_foreign
 from transforms.languages.turkish.spelling import fold, lower, word_set
 from transforms.languages.turkish.tokenizer import tokenize
@@ -42,6 +43,7 @@ TURKISH = Language(
     tokenize=tokenize,
     head_final=True,
     is_plainly_foreign=is_plainly_foreign,
+    stem_length=stem_length,
     word_classes=WordClasses(
         word_classes.CLASSES,
         word_classes.SENSES,

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from transforms.languages.turkish.morphology.readings import cut
+from transforms.languages.turkish.morphology.cuts import cut
 from transforms.languages.turkish.spelling import fold, offset_in_form
 
 # The grammar takes time in proportion to a word's length, and no real word comes near this.

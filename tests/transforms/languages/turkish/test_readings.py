@@ -1,7 +1,7 @@
 import pytest
 
+from transforms.languages.turkish.morphology.cuts import cut
 from transforms.languages.turkish.morphology.endings import attach
-from transforms.languages.turkish.morphology.readings import cut
 from transforms.languages.turkish.spelling import fold
 
 

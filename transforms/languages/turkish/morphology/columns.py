@@ -26,6 +26,7 @@ _PRONOUN_TYPES = {
     }.items()
     for lemma in lemmas.split()
 }
+_FEATS: dict[tuple[str, str], str] = {}  # by inflection and part of speech
 
 
 class Columns(NamedTuple):
@@ -42,14 +43,18 @@ def token_columns(form: str, reading: Reading, upos: str, lexicon: Lexicon) -> C
     """Returns the columns of a token that is one word."""
     upos = _checked_upos(form, upos)
     inflection = reading.ending.inflection
-    features = _features(reading, upos, form)
+    feats = _FEATS.get((inflection.key, upos))
+    if feats is None:
+        feats = format_pairs(_features(reading, upos, form))
+        if upos not in ("PRON", "DET", "NUM"):  # Their features depend on the word.
+            _FEATS[inflection.key, upos] = feats
     is_marked = inflection.possessive or inflection.agreement
     spans = _span_items(_spans(form, reading), 0, len(form)) if is_marked else ""
     spans = _with_fixed_possessive(spans, reading, lexicon)
     lemma = _lemma(form, reading, upos)
     if inflection.agreement and upos not in ("VERB", "AUX"):
-        return Columns(lemma, "VERB", upos, format_pairs(features), spans)
-    return Columns(lemma, upos, "_", format_pairs(features), spans)
+        return Columns(lemma, "VERB", upos, feats, spans)
+    return Columns(lemma, upos, "_", feats, spans)
 
 
 def split_columns(

@@ -1,53 +1,42 @@
-"""Lists the ways to cut a word into a stem and an ending, and weighs them out of context."""
+"""Weighs the ways to cut a word, out of context."""
 
 import math
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
+from transforms.languages.turkish.morphology.cuts import Stem, cut
 from transforms.languages.turkish.morphology.endings import (
-    SOUNDS,
     Ending,
     Inflection,
-    read_ending,
-    sound_of,
 )
-from transforms.languages.turkish.morphology.lexicon import NAME, UNKNOWN, Entry, Lexicon
-from transforms.languages.turkish.spelling import VOWELS, word_set
+from transforms.languages.turkish.morphology.lexicon import (
+    COMPOUND_ROOT,
+    NAME,
+    UNKNOWN,
+    Entry,
+    Lexicon,
+)
+from transforms.languages.turkish.spelling import word_set
 
 MAX_READINGS = 4
-# No chain of suffixes is longer, so a token of any length takes constant time.
-_MAX_ENDING = 28
 _MIN_PROBABILITY = 0.001
+# The treebanks' wrong lemmas teach that new stems are likelier than they are.
+_COST_OF_RIVAL_LETTER = 0.3
+_UNBEATABLE_RIVAL_LETTERS = 6
+# The n of `buzdolabını` comes with the compound, and seldom means "your".
+_COST_OF_YOUR_COMPOUND = 3.0
 # The weights rank the cuts of one word, so they make too little of how common a stem is.
 _WEIGHT_OF_USES = 0.5
 _MIN_PROBABILITY_OF_NEW_STEM = 0.03
 # `benim` is seldom "it is I", and only its context can tell.
 _LEAST_ODDS_OF_PRONOUN = 0.02
 
-_HARDENED = {"b": "p", "c": "ç", "d": "t", "ğ": "k", "g": "k"}
-_IN_NO_SUFFIX = frozenset("fghjöqwx0123456789.-")
-_FRONTED = {"ı": "i", "u": "ü"}
+_LIK = word_set("lık lik luk lük")
 _DERIVATIONS = word_set(
     "lık lik luk lük cı ci cu cü çı çi çu çü lı li lu lü sız siz suz süz sal sel ca ce ça çe cık "
     "cik la- le- lan- len- laş- leş- ış- iş- uş- üş- ş- ır- ir- ur- ür- t-"
 )
-# A ğ that can only be a softened k: `geldiğ-i` and `dirseğ-i` have no stem in ğ.
-_SOFTENED_K = re.compile("[aeıioöuü].*(?:[eıiuü]|ca)ğ$(?<!tebliğ)").search
-
-
-class Stem(NamedTuple):
-    """A lemma, and the sound change that gives its spelling in the word."""
-
-    lemma: str
-    kind: str
-    change: str
-
-    @property
-    def key(self) -> str:
-        """Returns the stem's entry in a lexicon."""
-        return f"{self.lemma}-" if self.kind == "verb" else self.lemma
 
 
 class Reading(NamedTuple):
@@ -58,129 +47,15 @@ class Reading(NamedTuple):
     probability: float
 
 
-Cut = tuple[Stem, tuple[Ending, ...]]
-
-
-def cut(word: str, lexicon: Lexicon | None = None) -> Iterator[Cut]:
-    """Yields each stem that a folded word could have, with the endings that would follow it.
-
-    Given a lexicon, it leaves out the unknown stems that are shorter than a known one.
-    """
-    size = len(word)
-    apostrophe = word.rfind("'", max(1, size - _MAX_ENDING), size - 1)
-    if apostrophe > 0:
-        yield from _cut_at_apostrophe(word[:apostrophe], word[apostrophe + 1 :])
-        return
-    if size <= _MAX_ENDING:
-        for ending in read_ending("irregular", word, "ib"):
-            yield Stem(ending.inflection.lemma, ending.inflection.kind, ""), (ending,)
-    yield Stem(word, "noun", ""), read_ending("noun", "", "ib")
-    if not word[-1:].isalpha():
-        return
-    if size > 1:
-        yield Stem(word, "verb", ""), read_ending("verb", "", "ib")
-    lexicon = lexicon or {}
-    only_known = lexicon.get(word, UNKNOWN).is_common_word
-    for index in range(size - 1, max(0, size - _MAX_ENDING - 1), -1):
-        stem, rest = word[:index], word[index:]
-        if rest[0] in _IN_NO_SUFFIX:
-            break
-        if only_known and not _may_be_known(stem, rest, lexicon):
-            continue
-        cuts = [c for c in _cuts_at(stem, rest) if not only_known or c[0].key in lexicon]
-        yield from cuts
-        only_known = only_known or any(lexicon.get(s.key, UNKNOWN).is_common_word for s, _ in cuts)
-
-
-def _may_be_known(stem: str, rest: str, lexicon: Lexicon) -> bool:
-    if stem in lexicon or f"{stem}-" in lexicon or stem in ("di", "yi"):
-        return True
-    # Only before a vowel does a stem change, and then only at a stop or after a consonant.
-    return rest[0] in VOWELS and (
-        rest[1:3] == "yo" or stem[-1] in _HARDENED or stem[-2:-1] not in VOWELS or stem[-1] == "y"
-    )
-
-
-def _cuts_at(stem: str, rest: str) -> Iterator[Cut]:
-    sound = sound_of(stem)
-    before_vowel = rest[0] in VOWELS
-    if rest[1:3] == "yo" and before_vowel:
-        yield from _clipped_verbs(stem, rest)
-    if len(stem) == 1:
-        return
-    # No verb ends in o, so `biliyor` is no aorist of `biliyo`.
-    if stem[-1] not in "oö" and (endings := read_ending("verb", rest, sound)):
-        yield Stem(stem, "verb", ""), endings
-        if before_vowel and stem[-1] == "d":
-            yield Stem(stem[:-1] + "t", "verb", "softened"), endings
-        elif stem in ("di", "yi"):
-            yield Stem(stem[0] + "e", "verb", "raised"), endings
-    if endings := read_ending("noun", rest, sound):
-        if stem[-1] != "ğ" or not _SOFTENED_K(stem[-_MAX_ENDING:]):
-            yield Stem(stem, "noun", ""), endings
-        if before_vowel:
-            for lemma, change in _lemmas_before_vowel(stem, sound[0]):
-                yield Stem(lemma, "noun", change), endings
-    elif sound[0] in _FRONTED and sound[1] != "v":
-        # Loans such as `saat-i` and `rol-ü` take front vowels.
-        endings = read_ending("noun", rest, _FRONTED[sound[0]] + sound[1])
-        if endings:
-            yield Stem(stem, "noun", "fronted"), endings
-            if before_vowel:
-                for lemma, change in _lemmas_before_vowel(stem, "i"):
-                    yield Stem(lemma, "noun", f"fronted {change}"), endings
-
-
-def _cut_at_apostrophe(stem: str, rest: str) -> Iterator[Cut]:
-    # Digits, initials and foreign names are not spelled as they sound, so any harmony will do.
-    endings = {e.inflection.suffixes: e for s in SOUNDS for e in read_ending("noun", rest, s)}
-    if endings:
-        yield Stem(stem, "noun", "apostrophe"), tuple(endings.values())
-    # The possessive of a compound name stands before the apostrophe: `Bankası'nda`.
-    for inner, joined in cut(stem.replace("'", "") + rest):
-        if inner.kind != "noun":
-            continue
-        shifted = tuple(
-            _around_apostrophe(ending, len(rest))
-            for ending in joined
-            if len(inner.lemma) > len(stem)
-            or (ending.possessive_span and ending.possessive_span[1] == len(rest))
-        )
-        if shifted:
-            side = "after" if len(inner.lemma) > len(stem) else "before"
-            yield inner._replace(change=f"{inner.change} {side} apostrophe"), shifted
-
-
-def _around_apostrophe(ending: Ending, letters_after: int) -> Ending:
-    span = ending.possessive_span
-    if span is None or span[1] < letters_after:
-        return ending
-    return ending._replace(possessive_span=(span[0] + 1, span[1] + 1))
-
-
-def _clipped_verbs(stem: str, rest: str) -> Iterator[Cut]:
-    if stem[-1] not in VOWELS and (endings := read_ending("clipped_verb", rest, rest[0] + "b")):
-        yield Stem(stem + ("a" if rest[0] in "ıu" else "e"), "verb", "clipped"), endings
-        yield Stem(stem + rest[0], "verb", "merged"), endings
-
-
-def _lemmas_before_vowel(stem: str, high_vowel: str) -> Iterator[tuple[str, str]]:
-    last = stem[-1]
-    hard = _HARDENED.get(last, last)
-    if stem in ("suy", "ney"):
-        yield stem[:-1], "glide"
-    if hard != last:
-        yield stem[:-1] + hard, "softened"
-    if last == stem[-2]:
-        yield stem[:-2] + hard, "doubled"
-    elif last not in VOWELS and stem[-2] not in VOWELS and len(stem) <= 6:
-        yield stem[:-1] + high_vowel + hard, "elided"
-
-
-def longest_known(stems: Iterable[Stem], lexicon: Lexicon) -> Stem | None:
+def longest_known(stems: Iterable[Stem], entries: Iterable[Entry]) -> Stem | None:
     """Returns the longest of a word's possible stems that is known as a common word."""
-    known = [stem for stem in stems if lexicon.get(stem.key, UNKNOWN).is_common_word]
-    return max(known, key=lambda stem: len(stem.lemma), default=None)
+    longest = None
+    for stem, entry in zip(stems, entries, strict=True):
+        # Dictionaries leave out most words in `-lIk`, and nothing else is spelled like `-lığım`.
+        is_common = entry.is_common_word or (stem.change == "softened" and stem.lemma[-3:] in _LIK)
+        if is_common and (longest is None or len(stem.lemma) > len(longest.lemma)):
+            longest = stem
+    return longest
 
 
 def stem_features(
@@ -215,9 +90,7 @@ def stem_features(
         f"{kind} -{lemma[-2:]}",
         f"{kind} -{lemma[-3:]}",
     ]
-    for size in (2, 3, 4):
-        if key[-size:] in _DERIVATIONS and (key[:-size] in lexicon or f"{key[:-size]}-" in lexicon):
-            own.append(f"{kind} derived {size}")
+    own += [f"{kind} derived {size}" for size in _derivation_sizes(key, lexicon)]
     if rival:
         excess = max(-1, min(len(lemma) - len(rival.lemma), 5))
         own += [
@@ -225,6 +98,14 @@ def stem_features(
             f"{shape} past {min(len(rival.lemma), 5)} {min(excess, 3)}",
         ]
     return own, [*paired, f"{kind} new {shape}"]
+
+
+def _derivation_sizes(key: str, lexicon: Lexicon) -> list[int]:
+    return [
+        size
+        for size in (2, 3, 4)
+        if key[-size:] in _DERIVATIONS and (key[:-size] in lexicon or f"{key[:-size]}-" in lexicon)
+    ]
 
 
 def ending_features(inflection: Inflection) -> list[str]:
@@ -248,6 +129,7 @@ class WordReader:
 
     def __init__(self, lexicon: Lexicon, weights: dict[str, int], weight_unit: float) -> None:
         self.lexicon = lexicon
+        self.common = {key for key, entry in lexicon.items() if entry.is_common_word}
         self.weights = weights
         self.weight_unit = weight_unit
         self._ending_scores: dict[str, int] = {}
@@ -290,30 +172,47 @@ class WordReader:
     def _scored(self, word: str, shape: str) -> list[tuple[int, Stem, Ending]]:
         ending_scores = self._ending_scores
         scored = []
-        cuts = list(cut(word, self.lexicon))
-        rival = longest_known((stem for stem, _ in cuts), self.lexicon)
-        for stem, endings in cuts:
-            stem_score, paired = self._stem_score(stem, shape, rival)
+        stems, all_endings = zip(*cut(word, self.common), strict=True)
+        entries = [self.lexicon.get(stem.key, UNKNOWN) for stem in stems]
+        rival = longest_known(stems, entries)
+        # Treebanks give a compound such lemmas as `buzdolabın`, so only listed stems count.
+        is_compound = any(entry.classes == COMPOUND_ROOT for entry in entries)
+        for stem, entry, endings in zip(stems, entries, all_endings, strict=True):
+            if is_compound and not entry.classes:
+                continue
+            if entry.is_known:
+                weighed = self._stem_scores.get(key := (stem, shape, entry))
+                weighed = weighed or self._stem_scores.setdefault(key, self._weigh(stem, shape))
+            elif not (weighed := self._weigh_new(stem, shape, rival)):
+                continue
+            stem_score, paired = weighed
             for ending in endings:
                 inflection = ending.inflection
                 score = ending_scores.get(inflection.key)
                 if score is None:
                     score = ending_scores[inflection.key] = self._sum(ending_features(inflection))
                 first = inflection.suffixes[0] if inflection.suffixes else ""
+                if is_compound and inflection.possessive == "P2sg":
+                    score -= round(_COST_OF_YOUR_COMPOUND / self.weight_unit)
                 for by_suffix in paired:
                     score += by_suffix.get(first, 0)
                 scored.append((stem_score + score, stem, ending))
         return scored
 
-    def _stem_score(self, stem: Stem, shape: str, rival: Stem | None) -> _StemScore:
-        entry = self.lexicon.get(stem.key, UNKNOWN)
-        if entry is not UNKNOWN and (score := self._stem_scores.get((stem, shape, entry))):
-            return score
+    def _weigh_new(self, stem: Stem, shape: str, rival: Stem | None) -> _StemScore | None:
+        """Weighs an unknown stem, unless a known one leaves it no chance."""
+        is_irregular = stem.kind not in ("noun", "verb")
+        if not rival or stem == rival or is_irregular or _derivation_sizes(stem.key, self.lexicon):
+            return self._weigh(stem, shape, rival)
+        letters = len(rival.lemma) if shape in ("lower", "initial") else 0
+        if letters >= _UNBEATABLE_RIVAL_LETTERS or (stem.kind == "verb" and len(rival.lemma) > 3):
+            return None
+        score, paired = self._weigh(stem, shape, rival)
+        return score - round(_COST_OF_RIVAL_LETTER * letters / self.weight_unit), paired
+
+    def _weigh(self, stem: Stem, shape: str, rival: Stem | None = None) -> _StemScore:
         own, paired = stem_features(stem, shape, self.lexicon, rival)
-        score = self._sum(own), list(filter(None, map(self._paired.get, paired)))
-        if entry.is_known:  # Then the rival plays no part.
-            self._stem_scores[stem, shape, entry] = score
-        return score
+        return self._sum(own), list(filter(None, map(self._paired.get, paired)))
 
     def _sum(self, features: list[str]) -> int:
         return sum(filter(None, map(self.weights.get, features)))

@@ -67,7 +67,8 @@ class Speller:
         if typing is Typing.FULL:
             readings = self._reader.read(word, shape)
             is_known = self._reader.lexicon.get(readings[0].stem.key, UNKNOWN).is_known
-            if is_known or shape not in ("lower", "initial") or "'" in word:
+            is_plain = shape in ("lower", "initial") and word.isalpha()
+            if is_known or not is_plain or _TELLING_LETTER(word):
                 return word, readings
         spelling = self._spell(word, shape, typing)
         if typing is not Typing.FULL or spelling != word:
@@ -121,8 +122,7 @@ class Speller:
 
     @cached_property
     def _keys(self) -> dict[str, list[str]]:
-        lexicon = self._reader.lexicon
-        keys = [key for key, entry in lexicon.items() if entry.uses or entry.is_common_word]
+        keys = list(self._reader.common)
         return _by_typing([key.removesuffix("-") for key in keys], keys)
 
     @cached_property

@@ -96,12 +96,16 @@ class Tagger:
 
     def parse(self, sentences: Sequence[Sequence[Word]]) -> Iterator[Parse]:
         """Analyses sentences of surface tokens. One over the length limit is parsed in pieces."""
-        cut = (
+        cut = [
             sentence[start : start + MAX_SENTENCE_TOKENS]
             for sentence in sentences
             for start in range(0, len(sentence), MAX_SENTENCE_TOKENS)
-        )
-        pieces = chain.from_iterable(map(self._parse_batch, in_batches(cut, len, _BATCH_TOKENS)))
+        ]
+        # Sentences of like length share their steps through the network and the chart.
+        order = sorted(range(len(cut)), key=lambda index: len(cut[index]))
+        batches = in_batches((cut[index] for index in order), len, _BATCH_TOKENS)
+        parsed = dict(zip(order, chain.from_iterable(map(self._parse_batch, batches)), strict=True))
+        pieces = map(parsed.__getitem__, range(len(cut)))
         for sentence in sentences:
             whole = next(pieces) if sentence else Parse([], [], [], [])
             while (done := len(whole.heads)) < len(sentence):

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
-from transforms.languages.turkish.morphology.readings import cut
+from transforms.languages.turkish.morphology.cuts import cut
 from transforms.languages.turkish.spelling import fold
 from transforms.languages.turkish.training.gold import NON_FINITE, Example, Token
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from schemas.sentence import parse_pairs
 from transforms.languages.persons import person_of, shown_tags
+from transforms.languages.turkish.morphology.cuts import Stem
 from transforms.languages.turkish.morphology.endings import Inflection
-from transforms.languages.turkish.morphology.readings import Stem
 from transforms.languages.turkish.spelling import fold
 
 NON_FINITE = ("Part", "Vnoun", "Conv")
@@ -136,10 +136,15 @@ def _inflection_fit(label: Label, stem: Stem, inflection: Inflection) -> float:
     features = inflection.features
     verbal = inflection.kind == "verb"
     verb_form = features.get("VerbForm", "")
-    case = features.get("Case", "")
+    form = features.get("form", "")
+    # To the treebanks `geldikten` is an ablative, which must not make up a noun `geldik`.
+    case = "Abl" if form == "DIktAn" and label.case == "Abl" else features.get("Case", "")
     doubtful = label.coarse and label.possessive == "P2sg"
     penalty = _possessive_penalty(label, stem, inflection)
-    if label.agreement != inflection.agreement:
+    if form == "A" and label.upos not in ("VERB", "ADV"):
+        penalty += 2  # `kimseye` is no converb, though its label has no case.
+    # They give the converb of `sallaya sallaya` a third person.
+    if label.agreement != inflection.agreement and (form, label.agreement) != ("A", "A3sg"):
         penalty += _WRONG_PERSON if label.agreement and inflection.agreement else 5
     if label.case and label.case != (case or "Nom"):
         penalty += 0 if (doubtful and case == "Gen") or inflection.agreement else 3

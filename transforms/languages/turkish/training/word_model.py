@@ -10,13 +10,12 @@ import numpy as np
 import scipy.optimize
 import scipy.sparse
 
+from transforms.languages.turkish.morphology.cuts import Stem, cut
 from transforms.languages.turkish.morphology.endings import Inflection
 from transforms.languages.turkish.morphology.lexicon import UNKNOWN, Lexicon
 from transforms.languages.turkish.morphology.readings import (
     Reading,
-    Stem,
     WordReader,
-    cut,
     ending_features,
     longest_known,
     paired_feature,
@@ -160,7 +159,8 @@ def _design_matrix(
     credits: list[float] = []
     for seen, choice in choices.items():
         _recount(lexicon, stems.get(seen), -1)
-        rival = longest_known((stem for stem, _ in choice.readings), lexicon)
+        possible = [stem for stem, _ in choice.readings]
+        rival = longest_known(possible, (lexicon.get(stem.key, UNKNOWN) for stem in possible))
         for stem, inflection in choice.readings:
             own, paired = stem_features(stem, seen.shape, lexicon, rival)
             own += [paired_feature(feature, inflection) for feature in paired]
