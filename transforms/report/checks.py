@@ -26,7 +26,8 @@ SCHEMES = ("2023", "2024")
 def _scheme_of(document: Document) -> str:
     """Dialogs follow the 2024 paper, also after they were converted."""
     is_dialog = document.format in ("dialog", "labelbox")
-    return "2024" if is_dialog or any(m.kind == "anchor" for m in document.mentions) else "2023"
+    has_its_labels = any(m.kind == "anchor" or m.clause for m in document.mentions)
+    return "2024" if is_dialog or has_its_labels else "2023"
 
 
 def check_labels(labels: Labels, scheme: str | None = None) -> dict[str, list[Json]]:

@@ -1,6 +1,6 @@
 """What a labelling scheme adds to a ranker's chains, by rule.
 
-May import features, formats and languages.
+May import features, formats, languages and wording.
 """
 
 from transforms.schemes.scheme import SCHEMES, Scheme, default_scheme, scheme_named

@@ -9,22 +9,23 @@ from transforms.schemes.draft import Draft, is_agreement
 
 # What speaks for a listener, where nobody is called by name. Set on corpus/dialogs/train.
 WEIGHTS = {
-    "spoke last": 2.0,
+    "spoke last": 2.6,
     "spoke before that": 0.0,
-    "speaks next": 1.0,
-    "speaks after that": 0.0,
-    "answers a question or an order": 1.0,
-    "has just asked": 0.5,
-    "has just addressed the speaker": 1.0,
-    "has just addressed another": -0.5,
-    "was the speaker's last addressee": 0.5,
-    "answers with the same verb": 3.0,
-    "has just used the same verb": 2.0,
-    "is spoken of in this turn": -3.0,
-    "was called so before": 2.0,
-    "answers with you": 0.5,
-    "is called later in the turn": 2.0,
+    "speaks next": 0.7,
+    "answers a question or an order": 0.8,
+    "has just addressed another": -1.4,
+    "was the speaker's last addressee": 0.4,
+    "answers with the same verb": 1.9,
+    "has just used the same verb": 1.3,
+    "is spoken of in this turn": -1.6,
+    "was called so by the speaker": 2.0,
+    "was called so by anyone": 1.5,
+    "has a name of the other sex than the call": -3.0,
 }
+
+_CALL_REACH = 3  # sentences; further on, a speech may have turned to the whole room
+
+Cue = tuple[str, str]  # a listener, and a key of WEIGHTS
 
 
 @dataclass
@@ -49,7 +50,7 @@ class Addressees:
 
     def __init__(self, draft: Draft, calls: dict[int, list[Call]], named: dict[int, set[str]]):
         self.of: dict[int, str] = {}  # by sentence
-        self.called: set[int] = set()  # the sentences whose addressee was called by name
+        self.called: set[int] = set()  # the sentences whose addressee has just been called
         self.to_all: set[int] = set()  # those that follow a plural vocative
         self._draft, self._calls, self._named = draft, calls, named
         self._speeches = speeches_of(draft)
@@ -60,70 +61,65 @@ class Addressees:
 
     def _follow(self, at: int) -> None:
         speech, called, is_to_all = self._speeches[at], None, False
-        neighbours = {step: self._neighbour(at, step) for step in (-1, -2, 1, 2)}
-        of_turn = self._turn_cues(speech, neighbours)
+        called_in = 0
+        near = {step: self._neighbour(at, step) for step in (-1, -2, 1)}
+        of_turn = self._turn_cues(speech, near)
         for index in speech.sentences:
-            for call in self._calls[index]:
-                called = None if call.is_plural else call.speaker or called
-                is_to_all = call.is_plural
+            calls = self._calls[index]
+            if calls:
+                named = next((call.speaker for call in reversed(calls) if call.speaker), None)
+                is_to_all = calls[-1].is_plural
+                called_in = index
+                is_new = is_to_all or (speech.speaker, calls[-1].text) in self._nicknames
+                called = named or (None if is_new else called)
             if is_to_all:
                 self.to_all.add(index)
-            if called:
-                self.called.add(index)
-            addressee = called or self._likeliest(
-                index, of_turn + self._cues(speech, index, neighbours)
-            )
-            if not addressee:
+            cues = [] if called else of_turn + self._cues(speech, index, near)
+            if not (addressee := called or _likeliest(speech.speaker, cues)):
                 continue
             self.of[index] = addressee
-            if self._calls[index] or self._says_you(index):
+            if calls and not is_to_all:
+                called = addressee
+                for call in calls:
+                    self._nicknames.setdefault((speech.speaker, call.text), addressee)
+                    self._nicknames["", call.text] = addressee
+            if called and index - called_in <= _CALL_REACH:
+                self.called.add(index)
+            if called or self._says_you(index):
                 speech.addressees.add(addressee)
                 self._last[speech.speaker] = addressee
-            for call in self._calls[index]:
-                self._nicknames.setdefault((speech.speaker, call.text), addressee)
-
-    def _likeliest(self, index: int, cues: list[tuple[str, str]]) -> str | None:
-        speaker = self._draft.document.sentences[index].speaker
-        scores: dict[str, float] = {}
-        for listener, cue in cues:
-            if listener and listener != speaker:
-                scores[listener] = scores.get(listener, 0) + WEIGHTS[cue]
-        return max(scores, key=scores.__getitem__, default=None)
 
     def _neighbour(self, at: int, step: int) -> Speech:
         return self._speeches[at + step] if 0 <= at + step < len(self._speeches) else Speech("", [])
 
-    def _turn_cues(self, speech: Speech, near: dict[int, Speech]) -> list[tuple[str, str]]:
-        before, after = near[-1], near[1]
+    def _turn_cues(self, speech: Speech, near: dict[int, Speech]) -> list[Cue]:
         cues = [
-            (before.speaker, "spoke last"),
+            (near[-1].speaker, "spoke last"),
             (near[-2].speaker, "spoke before that"),
-            (after.speaker, "speaks next"),
-            (near[2].speaker, "speaks after that"),
+            (near[1].speaker, "speaks next"),
             (self._last.get(speech.speaker, ""), "was the speaker's last addressee"),
         ]
-        if before.addressees:
-            whom = "the speaker" if speech.speaker in before.addressees else "another"
-            cues.append((before.speaker, f"has just addressed {whom}"))
-        if any(map(self._asks, before.sentences[-1:])):
-            cues.append((before.speaker, "has just asked"))
-        if any(map(self._says_you, after.sentences[:1])):
-            cues.append((after.speaker, "answers with you"))
-        spoken_of = sorted({name for index in speech.sentences for name in self._named[index]})
-        return cues + [(name, "is spoken of in this turn") for name in spoken_of]
-
-    def _cues(self, speech: Speech, index: int, near: dict[int, Speech]) -> list[tuple[str, str]]:
-        cues = [
-            (self._nicknames.get((speech.speaker, call.text), ""), "was called so before")
-            for call in self._calls[index]
+        if near[-1].addressees and speech.speaker not in near[-1].addressees:
+            cues.append((near[-1].speaker, "has just addressed another"))
+        spoken_of = {name for index in speech.sentences for name in self._named[index]}
+        return cues + [
+            (name, "is spoken of in this turn") for name in dict(cues) if name in spoken_of
         ]
+
+    def _cues(self, speech: Speech, index: int, near: dict[int, Speech]) -> list[Cue]:
+        cues = []
+        for call in self._calls[index]:
+            for caller, who in ((speech.speaker, "the speaker"), ("", "anyone")):
+                cues.append(
+                    (self._nicknames.get((caller, call.text), ""), f"was called so by {who}")
+                )
+            cues += [
+                (name, "has a name of the other sex than the call")
+                for name in dict.fromkeys(other.speaker for other in near.values())
+                if talk.is_for_the_other_sex(call.text, name)
+            ]
         if index == speech.sentences[-1] and self._asks(index):
             cues.append((near[1].speaker, "answers a question or an order"))
-        cues += [
-            (call.speaker or "", "is called later in the turn")
-            for call in self._calls.get(index + 1, ())
-            if index != speech.sentences[-1]
-        ]
         if verbs := self._verbs([index], "2"):
             for step, other in near.items():
                 close = other.sentences[:3] if step > 0 else other.sentences[-3:]
@@ -147,3 +143,11 @@ class Addressees:
             for mention in self._draft.by_sentence[index]
             if is_agreement(mention) and str(mention.tag)[1] == person
         }
+
+
+def _likeliest(speaker: str, cues: list[Cue]) -> str | None:
+    scores: dict[str, float] = {}
+    for listener, cue in cues:
+        if listener and listener != speaker:
+            scores[listener] = scores.get(listener, 0) + WEIGHTS[cue]
+    return max(scores, key=scores.__getitem__, default=None)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from schemas.document import Document, Mention
 from schemas.errors import UsageError
+from transforms.formats.dialog.characters import characters_of
 from transforms.schemes.anchors import join_anchors
-from transforms.schemes.characters import characters_of
 from transforms.schemes.converbs import add_converb_subjects
 from transforms.schemes.draft import Draft
 from transforms.schemes.groups import find_groups
@@ -15,6 +15,7 @@ from transforms.schemes.links import with_links
 from transforms.schemes.non_words import remove_non_words
 from transforms.schemes.participants import join_participants
 from transforms.schemes.roles import add_roles
+from transforms.wording.offsets import Offsets
 
 Step = Callable[[Draft], None]
 
@@ -35,9 +36,7 @@ class Scheme:
         document.mentions = _coreferring(draft)
         if self.has_links:
             document.mentions = with_links(document, lambda mention: mention.link_predicted)
-            for mention in document.mentions:
-                if mention.link_predicted and not mention.span:
-                    mention.span = characters_of(document, mention)
+            _add_characters(document)
 
 
 ITCC = Scheme("itcc", has_objects=False, steps=(join_participants,))
@@ -59,6 +58,16 @@ def scheme_named(name: str | None) -> Scheme | None:
 def default_scheme(document: Document) -> Scheme:
     has_anchors = any(mention.kind == "anchor" for mention in document.mentions)
     return DIALOG if document.turns or has_anchors else ITCC
+
+
+def _add_characters(document: Document) -> None:
+    """Without a text there are none to keep; the `dialog` writer finds them in the one it makes."""
+    if document.text is None:
+        return
+    offsets = Offsets(document)
+    for mention in document.mentions:
+        if mention.link_predicted and not mention.span:
+            mention.span = characters_of(offsets, mention)
 
 
 def _coreferring(draft: Draft) -> list[Mention]:

@@ -9,11 +9,12 @@ from raw_corpora import TANGRAM, read_one
 import prodrop
 from schemas.errors import UsageError
 from transforms.formats.dialog import writer
-from transforms.schemes import default_scheme, for_training, scheme_named
+from transforms.schemes import SCHEMES, default_scheme, for_training, scheme_named
 
 TALK = """
     Ece: [Kareyi](k) alıp [kutunun](u) içine{P3sg u} koyar{A2sg c}{Obj k} mısın?
-    Can: Koydum{A1sg c}{Obj k}. [Senin](e) istediğini{P2sg e} bilsem{A1sg c} [o](k) kırılmazdı{A3sg k}.
+    Can: Koydum{A1sg c}{Obj k}.
+    Can: [Senin](e) istediğini{P2sg e} bilsem{A1sg c} [o](k) kırılmazdı{A3sg k}.
 """
 
 
@@ -88,6 +89,16 @@ def test_itcc_adds_nothing_of_the_dialog_scheme_and_neither_keeps_singletons():
         ("A1sg", None, None, None)
     ] * 2
     assert chain(completed(lines), "k") == []
+
+
+def test_a_document_without_text_gets_its_characters_when_it_is_written():
+    document = analysed("[Kareyi](k) aldım{A1sg b}, hemen koydum{A1sg b}{Obj k}.")
+    document.text = None
+    for each in document.mentions:
+        each.predicted = each.link_predicted = True
+    SCHEMES["dialog"].complete(document, "all")
+    written = json.loads(writer.write(document, Counter()))["mentions"]
+    assert [each["text"] for each in written] == ["Kare", "m", "m", " "]
 
 
 def test_the_default_goes_by_turns():

@@ -8,16 +8,20 @@ spans its words, and such a zero spans its owner.
 import json
 from bisect import bisect_right
 from collections import Counter
+from dataclasses import replace
 from itertools import chain, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from schemas.document import Document, Mention, Turn
 from schemas.sentence import Sentence
 from transforms.formats.dialog.anchors import DESCRIBES, names_in
+from transforms.formats.dialog.characters import characters_of
 from transforms.formats.json.records import Record
 from transforms.formats.losses import count_losses
 from transforms.languages.language import Span
 from transforms.languages.turkish.tokenizer import tokenize
+from transforms.wording.offsets import Offsets
+from transforms.wording.running_text import RunningText
 
 ROLES = ("subj", "obj", "poss", "other")
 CLAUSES = ("matrix", "subordinate")
@@ -68,6 +72,7 @@ def write(document: Document, losses: Counter[str]) -> str:
         losses["parts of a long document, each a dialog of its own"] += 1
     anchors = _anchors(document)
     layout = _given_layout(document, anchors) or _made_layout(document, anchors)
+    document = _with_characters(document, layout)
     listed = [each for sentence in document.sentences[: len(anchors)] for each in _listed(sentence)]
     record: Record = {"id": document.id, "anchors": listed, "turns": _turns(layout)}
     starts = [turn.start for turn in layout.turns]
@@ -87,6 +92,20 @@ def write(document: Document, losses: Counter[str]) -> str:
     record["meta"] = {_meta_key(key): value for key, value in document.meta.items()}
     record = {key: value for key, value in record.items() if value or key in ("turns", "layer")}
     return json.dumps(record, ensure_ascii=False).translate(_LINE_BREAKS) + "\n"
+
+
+def _with_characters(document: Document, layout: _Layout) -> Document:
+    """Places the mentions that were resolved in the dialog scheme while there was no text."""
+    if document.text is not None or not any(m.role and m.link_predicted for m in document.mentions):
+        return document
+    offsets = Offsets(document, RunningText(layout.text, layout.offsets.__getitem__))
+    mentions = [
+        replace(each, span=characters_of(offsets, each))
+        if each.role and each.link_predicted
+        else each
+        for each in document.mentions
+    ]
+    return replace(document, mentions=mentions)
 
 
 def _meta_key(key: str) -> str:

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from transforms.languages.turkish.spelling import fold, without_turkish_letters, word_set
+from transforms.languages.turkish.word_classes import FEMALE, MALE, name_classes
 
 _PRONOUNS = {
     "1sg": r"ben(i|im|de|den|(im)?le)?|bana|kendim(i|e|de|den|le|in)?",
@@ -60,7 +61,13 @@ ADDRESSES = TITLES - {"sayin", "sevgili", "degerli"} | word_set(
     "anne annem baba babam dede nine anneanne babaanne kizim oglum yavrum evladim canim askim "
     "hayatim tatlim kanka kardesim dostum efendim beyefendi hanimefendi ogretmenim sefim baskanim"
 )
-CROWDS = word_set("arkadaslar arkadaslarim cocuklar kizlar beyler hanimlar millet gencler herkes")
+CROWDS = word_set(
+    "arkadaslar arkadaslarim cocuklar kizlar beyler hanimlar millet gencler herkes dostlar "
+    "komsular konuklar uyeler milletvekilleri"
+)
+_OTHER_SEX = dict.fromkeys(
+    word_set("abi oglum baba dede amca dayi bey beyefendi"), FEMALE
+) | dict.fromkeys(word_set("abla kizim anne nine teyze hala yenge hanim hanimefendi"), MALE)
 _ENDEARMENT = re.compile(r"(?<=\w{2})'?c[iu](g[iu])?m$")
 _STRETCHED = re.compile(r"(.)\1+$")
 
@@ -82,6 +89,11 @@ def person_of_particle(word: str) -> str | None:
 
 def _person(found: re.Match[str] | None) -> str | None:
     return found.lastgroup[1:] if found and found.lastgroup else None
+
+
+def is_for_the_other_sex(call: str, name: str) -> bool:
+    """Says whether a call such as `abi` cannot be meant for someone of this given name."""
+    return bool(name_classes(fold(name.partition(" ")[0])) & _OTHER_SEX.get(call, 0))
 
 
 def as_called(word: str) -> str:
