@@ -64,11 +64,17 @@ def _parser() -> argparse.ArgumentParser:
         "the given chains; links: chain the given mentions; all: predict both. Default: none, "
         "but missing for the sample",
     )
-    add("--ranker", metavar="FILE", help="default: the shipped ranker")
     add(
         "--scheme",
         choices=("itcc", "dialog"),
         help="what --resolve labels; default: dialog for a document with turns",
+    )
+    add("--ranker", metavar="RANKER", help="small (default), large, or a file from train")
+    add(
+        "--encoder",
+        metavar="MODEL",
+        help="a folder with the ranker's encoder, for a machine without the hub; "
+        "with --to examples, the encoder whose states they hold",
     )
     add("--window", type=cli.at_least(1), default=50, metavar="N", help="candidates a mention")
     add("--splits", metavar="FILE", help="lines of a document id and its split")
@@ -133,6 +139,7 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
         stanza_dir=arguments.stanza_dir,
         resolve=resolve,
         ranker=arguments.ranker,
+        encoder=arguments.encoder,
         window=arguments.window,
         scheme=arguments.scheme,
         force=arguments.force,
@@ -213,6 +220,8 @@ def _convert(arguments: argparse.Namespace, beam_flags: list[str]) -> int:
         if not arguments.input:
             advice = "" if outcome.summary.chains else " For its chains: pip install '.[models]'."
             print(f"That was the sample; pass --input and --output for your own files.{advice}")
+        if job.settings.is_small and outcome.summary.chains:
+            print("The ranker small made these chains; --ranker large is slower and more accurate.")
     return cli.REJECTS if outcome.summary.counts["rejects"] > arguments.max_rejects else cli.DONE
 
 

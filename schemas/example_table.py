@@ -4,8 +4,6 @@ import pyarrow as pa
 
 from schemas.tables import column
 
-EXAMPLES = "examples"
-
 _ARRAY = pa.struct([("name", pa.string()), ("width", pa.int32()), ("values", pa.list_(pa.int64()))])
 EXAMPLE_COLUMNS = [
     column("form", pa.int8(), "0 for a passage as it stands; 1 for the same without its layout."),

@@ -6,6 +6,7 @@ from schemas.errors import FormatError
 
 SHARD_VERSION = 2
 TABLES = ("documents", "markers", "mentions", "candidates")
+EXAMPLES = "examples"  # the table for training, which is written only on request
 
 
 def column(name: str, kind: pa.DataType, description: str) -> pa.Field:

@@ -58,11 +58,18 @@ def _add_stages(graph: Any, plan: Plan, settings: Settings, output: Destination)
         chunks |= Resolve(
             settings.resolve,
             ranker=settings.ranker,
+            encoder=settings.encoder,
             window=settings.window,
             scheme=settings.scheme,
             language=settings.language,
         )
-    writer = WriteParts(output, settings.to, splits=settings.splits, window=settings.window)
+    writer = WriteParts(
+        output,
+        settings.to,
+        splits=settings.splits,
+        window=settings.window,
+        encoder=settings.encoder,
+    )
     _ = chunks | writer | Assemble(output)
 
 

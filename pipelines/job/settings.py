@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from pipelines.runtime.runner_names import is_direct
+from schemas.errors import UsageError
+from schemas.tables import EXAMPLES
 from transforms import storage
 from transforms.analysis.analyzers import model_fingerprint
 from transforms.reading.batches import Words
@@ -26,6 +28,7 @@ _WORDS_A_SECOND = {
     "stanza": 500,
     "none": 200_000,
     "resolve": 3_000,
+    "encode": 300,
 }
 _WORKER_MEGABYTES = {"convert": 500, "resolve": 1_300, "large": 2_300}
 
@@ -43,6 +46,7 @@ class Settings:
     stanza_dir: str | None
     resolve: str
     ranker: str | None
+    encoder: str | None
     window: int
     force: bool
     runner: str
@@ -58,16 +62,22 @@ class Settings:
         is_other = any(storage.is_remote(path) and not path.startswith("s3://") for path in paths)
         return is_other or not is_direct(self.runner)
 
+    @property
+    def is_small(self) -> bool:
+        return (self.ranker or "small").lower() == "small"
+
     def seconds_for(self, words: Words) -> float:
         analysed = sum(words) if self.reanalyze else words.raw
         resolved = 0 if self.resolve == "none" else sum(words)
+        has_encoder = bool(self.encoder) or str(self.ranker).lower() == "large"
         work = {"convert": sum(words), self.analyzer: analysed, "resolve": resolved}
+        work["encode"] = sum(words) * has_encoder
         return sum(count / _WORDS_A_SECOND[kind] for kind, count in work.items())
 
     @property
     def bytes_a_worker(self) -> int:
         # A ranker of the user's own may bring vectors or an encoder along.
-        is_large = self.analyzer == "stanza" or (self.ranker or "small").lower() != "small"
+        is_large = self.analyzer == "stanza" or not self.is_small or bool(self.encoder)
         kind = "large" if is_large else "convert" if self.resolve == "none" else "resolve"
         return _WORKER_MEGABYTES[kind] << 20
 
@@ -92,12 +102,24 @@ class Settings:
             "scheme": self.scheme,
             "splits": fingerprint_of(sorted(self.splits.items())) if self.splits else None,
         }
-        if self.resolve != "none":
-            from transforms.ranker.loading import check_ranker
-            from transforms.stages.models import local_ranker
-
-            options["ranker"] = check_ranker(local_ranker(self.ranker), self.language)
+        if self.resolve != "none" or self.encoder:
+            options |= self._model_options()
         return options
+
+    def _model_options(self) -> dict[str, Any]:
+        from transforms.ranker.loading import check_ranker, has_encoder, load_encoder
+        from transforms.stages.models import local_encoder, local_ranker
+
+        options: dict[str, Any] = {}
+        ranker, encoder = local_ranker(self.ranker), local_encoder(self.encoder)
+        resolves = self.resolve != "none"
+        if encoder and EXAMPLES in self.to:
+            options["encoder"] = load_encoder(None, encoder).spec.checksum
+        elif encoder and not (resolves and has_encoder(ranker, self.language)):
+            raise UsageError("--encoder is for --to examples, or a ranker that has one, as large")
+        return options | {
+            "ranker": check_ranker(ranker, self.language, encoder) if resolves else None
+        }
 
 
 def _treebank_hash(path: str) -> str:

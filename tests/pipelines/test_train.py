@@ -13,9 +13,9 @@ from pipelines import train as command
 from schemas.errors import ProdropError
 from transforms.features.embeddings import load_embedder
 from transforms.ranker.card import Recipe, read_card
+from transforms.ranker.loading import check_ranker, load_ranker
 from transforms.ranker.problem import blocks, pose
 from transforms.ranker.ranker import read_text
-from transforms.ranker.resolve import check_ranker, load_ranker
 from transforms.ranker.training.saving import ranker_bytes
 from transforms.ranker.training.train import train_ranker
 from transforms.ranker.training.variants import bare, passages

@@ -7,7 +7,6 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,6 +30,12 @@ def fetch(name: str, revision: str | None = None) -> str:
         return name
     import huggingface_hub as hub
 
+    with suppress(OSError, ValueError):
+        folder = hub.snapshot_download(
+            name, revision=revision, allow_patterns=_MODEL_FILES, local_files_only=True
+        )
+        if {"model.safetensors", "tokenizer.json", "config.json"} <= set(os.listdir(folder)):
+            return folder
     try:
         folder = hub.snapshot_download(name, revision=revision, allow_patterns=_MODEL_FILES)
         if not any(file.endswith(".safetensors") for file in os.listdir(folder)):
@@ -164,8 +169,3 @@ class Encoder:
 
     def _checksum(self) -> float:
         return round(sum(each.weight.double().abs().sum().item() for each in self.adaptable()), 1)
-
-
-@lru_cache(maxsize=1)
-def frozen_encoder(name: str) -> Encoder:
-    return Encoder(name, fetch(name))

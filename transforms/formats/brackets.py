@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 
 from schemas.document import Document
 from schemas.errors import FormatError, excerpt
+from schemas.lasting import lasting_number
 from schemas.limits import MAX_NESTING
 
 T = TypeVar("T")
@@ -100,8 +101,9 @@ def runs(positions: Sequence[int]) -> list[tuple[int, int]]:
 def entity_numbers(document: Document) -> dict[str, int]:
     """Numbers the entities, keeping the source's own numbers where all have one."""
     entities = list(dict.fromkeys(mention.entity for mention in document.mentions))
-    if document.part:  # The parts are written as one document, and share no entity.
-        return {entity: n for n, entity in enumerate(entities, document.part * _PART_NUMBERS + 1)}
+    if document.part or document.continues:  # The parts are written as one document.
+        numbered = enumerate(entities, document.part * _PART_NUMBERS + 1)
+        return {entity: lasting_number(entity) or number for number, entity in numbered}
     own = {match[1]: match[0] for match in map(_NUMBERED, entities) if match}
     if len(own) == len(entities):
         return {entity: int(number) for number, entity in own.items()}

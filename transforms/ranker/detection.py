@@ -27,6 +27,16 @@ SLOTS = (
 OVERT_SLOT, OBJECT_SLOT, OUTER_SLOT = 0, 3, 4
 CHOICES = len(PERSONS) + 1
 _PLACES = {tag: (slot, at) for slot, tags in enumerate(SLOTS) for at, tag in enumerate(tags, 1)}
+_EDGES_TRIED = 4
+
+
+class _Head(NamedTuple):
+    priority: float
+    chance: float
+    sentence: int
+    word: int
+    lefts: list[int]  # steps to its left edge, the likeliest first
+    right: int
 
 
 class Targets(NamedTuple):
@@ -96,19 +106,14 @@ def find_mentions(
                 for at, chance in found
             ]
         elif len(places):
-            lefts = edges(places, LEFT if slot == OVERT_SLOT else OUTER).argmax(axis=1)
-            rights = np.zeros_like(lefts) if head_final else edges(places, RIGHT).argmax(axis=1)
+            lefts = edges(places, LEFT if slot == OVERT_SLOT else OUTER)
+            rights = np.zeros_like(places) if head_final else edges(places, RIGHT).argmax(axis=1)
+            likeliest = np.argsort(-lefts, axis=1, kind="stable")[:, :_EDGES_TRIED]
+            sureness = lefts.max(axis=1).round(3).tolist()
             overt += [
-                Mention(
-                    "",
-                    sentences[at],
-                    tuple(range(local[at] - left, local[at] + right + 1)),
-                    head=(local[at], 0),
-                    predicted=True,
-                    confidence=chance,
-                )
-                for (at, chance), left, right in zip(
-                    found, lefts.tolist(), rights.tolist(), strict=True
+                _Head(chance * sure, chance, sentences[at], local[at], steps, right)
+                for (at, chance), sure, steps, right in zip(
+                    found, sureness, likeliest.tolist(), rights.tolist(), strict=True
                 )
             ]
     return sorted([*_nested(overt), *zeros], key=lambda mention: mention.position)
@@ -139,15 +144,17 @@ class Spans:
         )
 
 
-def _nested(mentions: list[Mention]) -> Iterator[Mention]:
-    """Keeps the surer of two spans that cross, and cuts the other back from its start."""
+def _nested(heads: list[_Head]) -> Iterator[Mention]:
+    """Gives each head its likeliest span that crosses none of the surer ones."""
     kept = Spans()
-    for mention in sorted(mentions, key=lambda each: -(each.confidence or 0)):
-        while kept.clash_with(mention) and mention.head != (mention.words[0], 0):
-            mention.words = mention.words[1:]
-        if not kept.clash_with(mention):
-            kept.add(mention)
-            yield mention
+    for _, chance, sentence, word, lefts, right in sorted(heads, key=lambda each: -each.priority):
+        mention = Mention("", sentence, head=(word, 0), predicted=True, confidence=chance)
+        for left in (each for each in lefts if each < word):
+            mention.words = tuple(range(word - left, word + right + 1))
+            if not kept.clash_with(mention):
+                kept.add(mention)
+                yield mention
+                break
 
 
 def with_guessed_tags(mentions: list[Mention], words: Words, chances: np.ndarray) -> list[Mention]:

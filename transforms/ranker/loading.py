@@ -45,6 +45,10 @@ def fetched(ranker: str | None) -> str | None:
     return ranker if not ranker or ranker.lower() in SHIPPED else storage.local_copy(ranker)
 
 
+def has_encoder(ranker: str | None, language: str) -> bool:
+    return read_card(ranker_file(ranker, language)).encoder is not None
+
+
 def check_ranker(ranker: str | None, language: str, encoder: str | None = None) -> str:
     """Returns a text that changes with all that the ranker uses. Raises if it could not be used."""
     need("torch", "models", "resolving")
@@ -123,8 +127,6 @@ def load_ranker(
 
     file = ranker_file(ranker, language)
     card = read_card(file)
-    if encoder and not card.encoder:
-        raise UsageError(f"the ranker {ranker or 'small'} has no encoder; leave --encoder out")
     device = best_device() if card.encoder else "cpu"
     module = _load_module(file, device)
     if card.encoder:

@@ -1,5 +1,6 @@
 """Writes decoded entities as a document's mentions, keeping what each mode promises to keep."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,6 +9,7 @@ from itertools import count
 import numpy as np
 
 from schemas.document import Document, Mention
+from schemas.lasting import lasting_id
 from schemas.sentence import NodeId, Sentence
 from transforms.ranker.card import Card, Decoding
 from transforms.ranker.decoding import Choices, decode
@@ -41,8 +43,10 @@ def resolved_mentions(
     names = _free_names(document, problem)
     curve = card.calibration.get(problem.mode, ([0, 1], [0, 1]))
     placed: dict[int, Mention] = {}
-    for group in groups.values():
-        placed |= _entity(group, problem.mode, names, curve, singletons)
+    lasting = _lasting_names(document, problem, entities)
+    for entity, group in groups.items():
+        own = iter([lasting[entity]]) if entity in lasting else names
+        placed |= _entity(group, problem.mode, own, curve, singletons)
     return [placed[place] for place in sorted(placed)]
 
 
@@ -55,6 +59,27 @@ def _free_names(document: Document, problem: Problem) -> Iterator[str]:
     taken = {each.entity for each in problem.mentions if _is_kept(each, problem.mode)}
     names = (f"{document.entity_prefix}e{number}" for number in count(1))
     return (name for name in names if name not in taken)
+
+
+def _lasting_names(document: Document, problem: Problem, entities: list[int]) -> dict[int, str]:
+    """In a part of a long document, an entity with a name or a voice takes its id from that."""
+    if not document.part and not document.continues:
+        return {}
+    arrays = problem.cues.arrays
+    votes: Counter[tuple[int, str]] = Counter()
+    for row in np.flatnonzero(arrays["is_proper"] | arrays["says_i"]).tolist():
+        mention = problem.mentions[row]
+        sentence = document.sentences[mention.sentence]
+        words = mention.words[-arrays["name_length"][row] :]
+        name = " ".join(re.split("['’]", sentence.forms[word - 1])[0] for word in words)
+        votes[entities[row], sentence.speaker or "" if arrays["says_i"][row] else name] += 1
+    names: dict[int, str] = {}
+    taken = set()
+    for (entity, name), _ in votes.most_common():
+        if entity not in names and name not in taken:
+            names[entity] = lasting_id(document.number, name)
+            taken.add(name)
+    return names
 
 
 def _entity(

@@ -16,3 +16,8 @@ def local_ranker(ranker: str | None) -> str | None:
         used = (split_spec(card.embeddings)[1], card.encoder.name if card.encoder else "")
         storage.local_copy(ranker, beside=map(os.path.basename, used))
     return local
+
+
+def local_encoder(encoder: str | None) -> str | None:
+    """Fetches an encoder's folder from a bucket. A local folder, or a name on the hub, stays."""
+    return storage.local_copy(encoder) if encoder and storage.is_remote(encoder) else encoder

@@ -13,13 +13,13 @@ from transforms.ranker.resolve import resolve_documents
 from transforms.reading.chunk import Chunk
 from transforms.schemes import scheme_named
 from transforms.stages.common import NAMESPACE, storage_setup, timed
-from transforms.stages.models import local_ranker
+from transforms.stages.models import local_encoder, local_ranker
 
 
 def resolve(chunk: Chunk, ranker: Any, mode: str, window: int, scheme: str | None = None) -> None:
     """Resolves a chunk's documents in place."""
     counts: Counter[str] = Counter()
-    counts["cuts in long documents, which no chain crosses"] = sum(
+    counts["cuts in long documents, which only the chains of names and speakers cross"] = sum(
         document.continues for document in chunk.documents
     )
     resolve_documents(chunk.documents, ranker, mode, window, counts, scheme)
@@ -28,8 +28,8 @@ def resolve(chunk: Chunk, ranker: Any, mode: str, window: int, scheme: str | Non
 
 # Dask sets a stage up anew for each partition, so Beam's own sharing would load it each time.
 @lru_cache(maxsize=1)
-def _ranker(path: str | None, language: str, fingerprint: str) -> Any:
-    return load_ranker(local_ranker(path), language)
+def _ranker(path: str | None, language: str, encoder: str | None, fingerprint: str) -> Any:
+    return load_ranker(local_ranker(path), language, local_encoder(encoder))
 
 
 class _RankerHandler(ModelHandler):
@@ -65,11 +65,13 @@ class Resolve(beam.PTransform):
         mode: str = "missing",
         *,
         ranker: str | None = None,
+        encoder: str | None = None,
         window: int = 50,
         language: str = "tr",
         scheme: str | None = None,
     ) -> None:
         super().__init__()
+        self._encoder = encoder
         self._mode, self._path, self._window, self._language = mode, ranker, window, language
         scheme_named(scheme)  # Refuses an unknown one before the job starts.
         self._scheme = scheme
@@ -78,11 +80,12 @@ class Resolve(beam.PTransform):
         if self._mode == "none":
             return chunks
         path, language, setup = self._path, self._language, storage_setup(chunks.pipeline)
-        fingerprint = check_ranker(local_ranker(path), self._language)
+        encoder = self._encoder
+        fingerprint = check_ranker(local_ranker(path), language, local_encoder(encoder))
 
         def load() -> Any:
             setup()
-            return _ranker(path, language, fingerprint)
+            return _ranker(path, language, encoder, fingerprint)
 
         handler = _RankerHandler(load, self._mode, self._window, self._scheme)
         batches = chunks | "Batch" >> beam.Map(lambda chunk: [chunk]).with_output_types(list[Chunk])

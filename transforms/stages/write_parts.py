@@ -12,13 +12,14 @@ from schemas.errors import UsageError
 from schemas.manifest import Receipt
 from transforms.reading.chunk import Chunk
 from transforms.stages.common import NAMESPACE, destination_of, map_stage
+from transforms.stages.models import local_encoder
 from transforms.writing.destination import Destination
 from transforms.writing.layout import DEFAULT_OUTPUTS, OUTPUTS
 from transforms.writing.parts import write_parts
 
 
-def _write_and_count(chunk: Chunk, **options: Any) -> Receipt:
-    receipt = write_parts(chunk, **options)
+def _write_and_count(chunk: Chunk, encoder: str | None, **options: Any) -> Receipt:
+    receipt = write_parts(chunk, encoder=local_encoder(encoder), **options)
     if not (chunk.plan and chunk.plan.receipt):
         counts = receipt.counts | {"chunks": 1, "rejects": len(receipt.rejects)}
         for name, count in counts.items():
@@ -36,6 +37,7 @@ class WriteParts(beam.PTransform):
         *,
         splits: Mapping[str, str] | None = None,
         window: int = 50,
+        encoder: str | None = None,
     ) -> None:
         super().__init__()
         outputs = to.split(",") if isinstance(to, str) else list(to)
@@ -43,7 +45,12 @@ class WriteParts(beam.PTransform):
             raise UsageError(f"cannot write {sorted(unknown)}; choose from {', '.join(OUTPUTS)}")
         folder, splits = destination_of(output), splits or {}
         self._write = partial(
-            _write_and_count, folder=folder, outputs=outputs, splits=splits, window=window
+            _write_and_count,
+            folder=folder,
+            outputs=outputs,
+            splits=splits,
+            window=window,
+            encoder=encoder,
         )
 
     def expand(self, chunks: Any) -> Any:

@@ -3,10 +3,11 @@
 import re
 
 from schemas.manifest import STATE
+from schemas.tables import EXAMPLES
 from transforms.formats.registry import FORMATS, WRITABLE
 from transforms.reading.names import name_hash
 
-OUTPUTS = (*WRITABLE, "parquet", "html")
+OUTPUTS = (*WRITABLE, "parquet", EXAMPLES, "html")
 DEFAULT_OUTPUTS = ("corefud", "itcc", "ontonotes", "clones", "parquet")
 INDEX_PAGE = "html/index.html"
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from schemas.document import Document
 from schemas.manifest import Part, Receipt
+from schemas.tables import EXAMPLES
 from transforms import storage
 from transforms.formats.registry import FORMATS, WRITERS
 from transforms.formats.shared_work import sharing_work
@@ -24,6 +25,7 @@ def write_parts(
     outputs: Sequence[str],
     splits: Mapping[str, str],
     window: int,
+    encoder: str | None = None,
 ) -> Receipt:
     """Writes a chunk in each output format, and last its receipt."""
     if chunk.plan and chunk.plan.receipt:
@@ -31,9 +33,12 @@ def write_parts(
     started = time.perf_counter()
     receipt = Receipt(chunk.key, chunk.plan.fingerprint if chunk.plan else "")
     written = Chunk(chunk.key, chunk.documents, counts=chunk.counts.copy(), plan=chunk.plan)
+    by_split = _by_split(written, splits) if {"parquet", EXAMPLES} & set(outputs) else {}
     for output in outputs:
         if output == "parquet":
-            files = _shards(written, splits, window)
+            files = _shards(chunk.key, by_split, window)
+        elif output == EXAMPLES:
+            files = _examples(written, by_split, encoder)
         elif output == "html":
             files = _pages(written, receipt)
         else:
@@ -92,10 +97,7 @@ def _texts(chunk: Chunk, folder: Destination, format_name: str, receipt: Receipt
     chunk.count(f"lost/{format_name}", losses)
 
 
-def _shards(chunk: Chunk, splits: Mapping[str, str], window: int) -> Files:
-    from transforms.features.tables import feature_tables
-    from transforms.formats.tables.parquet import documents_table, markers_table, shard_bytes
-
+def _by_split(chunk: Chunk, splits: Mapping[str, str]) -> dict[str, list[Document]]:
     by_split: dict[str, list[Document]] = {}
     for document in chunk.documents:
         split = split_of(document, splits)
@@ -103,11 +105,30 @@ def _shards(chunk: Chunk, splits: Mapping[str, str], window: int) -> Files:
         chunk.counts[f"splits/{split}"] += not document.part
         if splits and document.id not in splits:
             chunk.counts["splits/not named in --splits"] += not document.part
+    return by_split
+
+
+def _shards(key: str, by_split: Mapping[str, list[Document]], window: int) -> Files:
+    from transforms.features.tables import feature_tables
+    from transforms.formats.tables.parquet import documents_table, markers_table, shard_bytes
+
     for split, documents in sorted(by_split.items()):
         tables = {"documents": documents_table(documents), "markers": markers_table(documents)}
         for name, table in (tables | feature_tables(documents, window)).items():
             if table.num_rows:  # The `datasets` library fails on an empty shard.
-                yield layout.shard_path(name, split, chunk.key), shard_bytes(table)
+                yield layout.shard_path(name, split, key), shard_bytes(table)
+
+
+def _examples(chunk: Chunk, by_split: Mapping[str, list[Document]], encoder: str | None) -> Files:
+    from transforms.formats.tables.parquet import shard_bytes
+    from transforms.ranker.training.shards import examples_table
+
+    losses: Counter[str] = Counter()
+    for split, documents in sorted(by_split.items()):
+        table = examples_table(documents, split, encoder, losses)
+        if table.num_rows:
+            yield layout.shard_path(EXAMPLES, split, chunk.key), shard_bytes(table)
+    chunk.count(f"lost/{EXAMPLES}", losses)
 
 
 def _pages(chunk: Chunk, receipt: Receipt) -> Files:

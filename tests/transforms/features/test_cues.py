@@ -1,8 +1,8 @@
 import numpy as np
 from labelled import analysed, read_inline
 
+from transforms.features.candidates import far_candidates
 from transforms.features.cues import describe_mentions
-from transforms.features.pair_cues import far_candidates
 from transforms.features.speech import DASHED, NARRATION, QUOTED, find_speech
 from transforms.features.words import describe_words
 
@@ -11,7 +11,7 @@ def cues_of(document):
     count = len(document.mentions)
     given = (document.mentions, [None] * count, [1.0] * count)
     words = describe_words(document)
-    return describe_mentions(document, words, *given, head_final=True, in_text_order=False)
+    return describe_mentions(document, words, *given, in_text_order=False, version=2)
 
 
 def test_a_speaker_is_resolved_before_the_words_that_depend_on_her():
@@ -22,7 +22,7 @@ def test_a_speaker_is_resolved_before_the_words_that_depend_on_her():
 
 def test_a_name_is_a_candidate_from_beyond_the_window():
     document = analysed("[Nermin](n) geldi.\n" + "[Kedi](k) uyudu.\n" * 5 + "[Nermin](n) gitti.")
-    far = far_candidates(cues_of(document).arrays, window=2)
+    far = far_candidates(cues_of(document).arrays, window=2, version=1)
     assert [sorted(set(row) - {-1}) for row in far.tolist()] == [[], [], [], [], [1], [2], [0]]
 
 

@@ -23,7 +23,7 @@ def perfect(document):
 
 def found_with(words, targets, chances):
     def edges(heads, side):
-        steps = dict(zip(targets.heads.tolist(), targets.steps[side], strict=True))
+        steps = dict(zip(*targets.edges[side], strict=True))
         return np.eye(REACH)[[steps[head] for head in heads.tolist()]]
 
     return find_mentions(words, chances, edges, 0.5, head_final=True)
@@ -35,12 +35,18 @@ def test_perfect_scores_give_back_the_gold_mentions():
     assert list(map(document.text_of, found)) == list(map(document.text_of, document.mentions))
 
 
-def test_of_two_crossing_spans_the_later_is_cut_back():
+def test_a_coordination_and_its_last_part_are_both_found():
+    document = analysed("[[Ali](a) ile [Ayşe](b)](c) geldi{A3sg c}.")
+    found = map(document.text_of, found_with(*perfect(document)))
+    assert list(found) == ["Ali ile Ayşe", "Ali", "Ayşe", "geldi{A3sg}"]
+
+
+def test_of_two_crossing_spans_the_later_takes_its_next_likeliest_edge():
     document = analysed("[Eski okulun](o) yeni [müdürü](m) geldi.")
     words, targets, chances = perfect(document)
-    targets.steps[-1][1] = 2
+    targets.edges[-1][1][1] = 2
     found = found_with(words, targets, chances)
-    assert list(map(document.text_of, found)) == ["Eski okulun", "yeni müdürü"]
+    assert list(map(document.text_of, found)) == ["Eski okulun", "müdürü"]
 
 
 def test_two_unknown_zeros_on_one_word_get_its_two_markers():

@@ -14,6 +14,7 @@ from itertools import pairwise
 
 from schemas.document import Document, Mention
 from schemas.errors import FormatError, Reject, excerpt
+from schemas.lasting import lasting_number
 from schemas.sentence import Sentence
 from transforms.formats.conllu import stanza_chains
 from transforms.formats.conllu.as_read import AsRead
@@ -219,6 +220,8 @@ def _entity_namer(document: Document) -> Callable[[str], str]:
     prefix = document.entity_prefix
 
     def entity_id(entity: str) -> str:
+        if document.part and lasting_number(entity):
+            return entity
         if entity.startswith(prefix):
             return prefix + escape(entity.removeprefix(prefix))
         return prefix + ("e" if entity[:1].isdigit() else "") + escape(entity)

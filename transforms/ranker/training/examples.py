@@ -13,6 +13,7 @@ from transforms.features.embeddings import hashed_ngrams
 from transforms.features.pieces import Pieces
 from transforms.features.words import Words, describe_words
 from transforms.ranker.training.variants import bare, passages
+from transforms.schemes import for_training
 
 if TYPE_CHECKING:
     from transforms.features.encoder import Encoder
@@ -38,8 +39,11 @@ class Example(NamedTuple):
         return self.forms[0].gold
 
     def encoded(self, encoder: "Encoder") -> "Example":
-        pieces = encoder.pieces(self.gold)
-        return self._replace(pieces=pieces, lower=encoder.lower(pieces))
+        from transforms.ranker.ranker import one_thread
+
+        with one_thread():
+            pieces = encoder.pieces(self.gold)
+            return self._replace(pieces=pieces, lower=encoder.lower(pieces))
 
 
 def has_links(document: Document) -> bool:
@@ -48,6 +52,7 @@ def has_links(document: Document) -> bool:
 
 def examples_of(document: Document, split: str) -> Iterator[Example]:
     """The train split is learnt in passages, and the others are scored whole."""
+    document = for_training(document)
     labels_objects = any(each.tag == "Obj" for each in document.mentions)
     for passage in passages(document) if split == "train" else [document]:
         stripped, origins = bare(passage)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import fields
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,8 @@ import pyarrow.parquet as pq
 
 from schemas.document import Document
 from schemas.errors import ProdropError, Reject
-from schemas.example_table import EXAMPLE_COLUMNS, EXAMPLES
+from schemas.example_table import EXAMPLE_COLUMNS
+from schemas.tables import EXAMPLES
 from transforms import storage
 from transforms.analysis.markers import detect_markers
 from transforms.features.codes import RANKER_FEATURE_VERSION
@@ -23,6 +25,7 @@ from transforms.features.speech import Speech
 from transforms.features.words import Words
 from transforms.formats.tables.parquet import documents_of, documents_table
 from transforms.languages import language_in
+from transforms.ranker.loading import load_encoder
 from transforms.ranker.training.examples import Example, Form, examples_of, has_links
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load
@@ -35,9 +38,20 @@ _VERSION, _ENCODER = b"prodrop.ranker_feature_version", b"prodrop.encoder"
 _OF_WORDS = [each.name for each in fields(Words) if each.name not in ("language", "speech")]
 
 
-def examples_table(documents: list[Document], split: str, encoder: "Encoder | None") -> pa.Table:
+@lru_cache(maxsize=1)
+def _frozen_encoder(name: str) -> "Encoder":
+    from transforms.ranker.ranker import best_device
+
+    return load_encoder(None, name, best_device())
+
+
+def examples_table(
+    documents: list[Document], split: str, encoder_name: str | None, losses: Counter[str]
+) -> pa.Table:
     """Gives two rows for each passage of the documents that have links."""
     golds, rows = [], []
+    encoder = _frozen_encoder(encoder_name) if encoder_name else None
+    losses["documents without links"] += sum(not has_links(each) for each in documents)
     for document in filter(has_links, documents):
         for example in examples_of(document, split):
             example = example.encoded(encoder) if encoder else example
