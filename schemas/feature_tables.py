@@ -62,15 +62,22 @@ _PAIR_FEATURES = [
     ),
 ]
 
+
+def _list_column(name: str, kind: pa.DataType, description: str) -> pa.Field:
+    """Parquet writes lists a third faster when told that they hold no null."""
+    items = pa.field("item", kind, nullable=False)
+    return column(name, pa.list_(items), description).with_nullable(False)
+
+
 CANDIDATES = table_schema(
     "candidates",
     [
         _MENTION,
-        column("antecedents", pa.list_(pa.int32()), "The nearest earlier mentions, nearest first."),
-        column("labels", pa.list_(pa.bool_()), "For each antecedent, whether it corefers."),
+        _list_column("antecedents", pa.int32(), "The nearest earlier mentions, nearest first."),
+        _list_column("labels", pa.bool_(), "For each antecedent, whether it corefers."),
         column("anaphoric", pa.bool_(), "An earlier mention corefers, in the window or beyond."),
         *(
-            column(name, pa.list_(kind), f"For each antecedent, {meaning}.")
+            _list_column(name, kind, f"For each antecedent, {meaning}.")
             for name, kind, meaning in _PAIR_FEATURES
         ),
     ],

@@ -73,7 +73,10 @@ def _candidates(
         flat["relation"] = _strings(RELATIONS, pairs["relation"])
         columns = {name: values.slice(start, len(counts)) for name, values in keys.items()}
         columns["anaphoric"] = pa.array(anaphoric[start : start + step])
-        columns |= {n: pa.ListArray.from_arrays(offsets, v) for n, v in flat.items()}
+        columns |= {
+            name: pa.ListArray.from_arrays(offsets, values, CANDIDATES.field(name).type)
+            for name, values in flat.items()
+        }
         batches.append(pa.record_batch([columns[n] for n in CANDIDATES.names], schema=CANDIDATES))
     return pa.Table.from_batches(batches, CANDIDATES)
 
