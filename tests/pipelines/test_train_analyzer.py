@@ -3,6 +3,7 @@ from treebank import tiny_treebank
 
 import prodrop
 from pipelines import convert, train_analyzer
+from transforms.languages.turkish.morphology.model_file import parse_model
 
 
 @pytest.fixture
@@ -26,8 +27,11 @@ def test_the_seed_alone_decides_the_bytes(treebank, tmp_path):
 
 def test_convert_uses_a_trained_model(treebank, tmp_path):
     model, text = tmp_path / "mine.npz", tmp_path / "a.txt"
-    assert train(treebank, model, "--epochs", "10", "--style", "tiny") == 0
-    text.write_text("Sen ceketimi giydin.", encoding="utf-8")
+    (tmp_path / "words.dict").write_text("ceket [A:NoVoicing]\n", encoding="utf-8")
+    lexicon = ("--lexicon", str(tmp_path / "words.dict"))
+    assert train(treebank, model, "--epochs", "10", "--style", "tiny", *lexicon) == 0
+    assert parse_model(model.read_bytes()).lexicon["ceket"].sounds == "NoVoicing"
+    text.write_text("Sen ceketimi getirdin.", encoding="utf-8")
     flags = ["--input", text, "--output", tmp_path / "out", "--analyzer_model", model]
     assert convert.main([*map(str, flags), "--to", "corefud"]) == 0
     (document,) = prodrop.read(tmp_path / "out/corefud/a.conllu")

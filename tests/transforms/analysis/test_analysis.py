@@ -1,10 +1,12 @@
 import copy
+import json
 import os
 import subprocess
 import sys
 import unicodedata
 from collections import Counter
 
+import numpy as np
 import pytest
 from generated import documents
 from hypothesis import given
@@ -168,6 +170,17 @@ def test_a_damaged_model_is_named(tmp_path, size):
         (tmp_path / "cut.npz").write_bytes(shipped.read(size))
     with pytest.raises(ProdropError, match=r"cut\.npz is damaged"):
         model_fingerprint("builtin", str(tmp_path / "cut.npz"))
+
+
+def test_a_model_of_the_first_format_opens(tmp_path):
+    arrays = dict(np.load(SHIPPED_MODEL))
+    header = json.loads(arrays.pop("header").tobytes())
+    del header["words"]
+    stems = {key: entry[:2] for entry, keys in header["lexicon"] for key in keys if entry[0]}
+    data = json.dumps(header | {"version": 1, "lexicon": stems}).encode()
+    np.savez(tmp_path / "old.npz", header=np.frombuffer(data, np.uint8), **arrays)
+    document = analyzed("Defterimi buldum.", model=str(tmp_path / "old.npz"))
+    assert shown(document) == ["P1sg dropped im", "A1sg dropped m"]
 
 
 def test_the_shipped_model_is_small_and_needs_no_model_library():
