@@ -9,18 +9,21 @@ from pathlib import Path
 from benchmarks import jobs
 from benchmarks.processes import Run, timed
 
+ONE_WORKER = "--direct_num_workers=1"
+
 
 def main() -> None:
     parser = jobs.new_parser(__doc__)
     parser.add_argument("--runs", type=int, default=3, help="the median run is shown")
+    parser.add_argument("--copies", type=int, default=40, help="of AnCora, 45,888 words each")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder, out = Path(name), Path(name, "out")
-        source = jobs.write_ancora(arguments.corpora, 10, folder / "ancora.conllu")
+        source = jobs.write_ancora(arguments.corpora, arguments.copies, folder / "ancora.conllu")
         blocks = ("read.Conllu", f"files={source}", "corefud.Load", "write.Conllu")
 
         def round_trip() -> Run:
-            run = jobs.fresh_run(source, out, "--to", "corefud")
+            run = jobs.fresh_run(source, out, "--to", "corefud", ONE_WORKER)
             if not filecmp.cmp(source, out / "corefud/ancora.conllu", shallow=False):
                 raise SystemExit("the output differs from the input")
             return run
@@ -33,7 +36,7 @@ def main() -> None:
         on_ancora = {
             "udapi, CorefUD to CorefUD": lambda: timed(udapy, *blocks, f"files={folder}/u.conllu"),
             "CorefUD to CorefUD": round_trip,
-            "to all default outputs": lambda: jobs.fresh_run(source, out),
+            "to all default outputs": lambda: jobs.fresh_run(source, out, ONE_WORKER),
         }
         works = on_ancora | {
             "the sample, with chains": sample,
@@ -48,7 +51,9 @@ def main() -> None:
         times = f"{run.seconds:.2f} | {run.cpu_seconds:.2f}"
         print(f"| {name} | {times} | {speed} | {run.megabytes:.0f} |")
     theirs, ours, *_ = medians.values()
-    print(f"\nAnCora has {words:,} words. prodrop is {theirs.seconds / ours.seconds:.2f}× udapi.")
+    ratios = (theirs.seconds / ours.seconds, theirs.cpu_seconds / ours.cpu_seconds)
+    print(f"\nAnCora has {words:,} words.")
+    print("prodrop is {:.2f}× udapi, and {:.2f}× in CPU time.".format(*ratios))
 
 
 if __name__ == "__main__":
