@@ -77,7 +77,11 @@ def groups(document: Document, names: dict[str, str]) -> set[tuple]:
     }
 
 
-def labelled_names(pairs: list[Match]) -> dict[str, str]:
+def labelled_names(key: Document, response: Document) -> dict[str, str]:
+    """An anchor or a speaker is itself, and any other entity what most of its mentions are."""
+    pairs = [
+        pair for pair in matches(key, response) if pair[1] and pair[1].entity not in key.chains
+    ]
     votes = Counter((found.entity, each.entity) for each, found in pairs if found)
     return dict(names for names, _ in reversed(votes.most_common()))
 
@@ -151,7 +155,7 @@ def dialog_rows(gold: list[Document], response: list[Document]) -> Iterator[tupl
         "subjects of converbs found, F1",
         f1([(zeros(k, "Pro"), zeros(r, "Pro")) for k, r in pairs]),
     )
-    split = [(groups(k, {}), groups(r, labelled_names(matches(k, r)))) for k, r in pairs]
+    split = [(groups(k, {}), groups(r, labelled_names(k, r))) for k, r in pairs]
     yield "mentions of groups with all their parts, F1", f1(split)
 
 

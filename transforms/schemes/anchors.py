@@ -34,7 +34,6 @@ class _Joining:
         self._draft, self._things = draft, things
         self._now: dict[str, str] = {}  # what each of the ranker's entities last turned out to be
         self._recent: list[str] = []  # anchors, the latest first
-        self._groups: dict[tuple[str, ...], str] = {}
         self._given = {m.entity for m in draft if m.kind != "anchor" and not m.link_predicted}
 
     def run(self) -> None:
@@ -70,10 +69,7 @@ class _Joining:
     def _describe(self, mention: Mention, fit: Fit, followed: str) -> None:
         names = tuple(thing.entity for thing in fit.things)
         if fit.is_several:
-            if names not in self._groups:
-                self._groups[names] = self._draft.new_entity()
-                self._draft.parts[self._groups[names]] = names
-            move(mention, self._groups[names], _DESCRIBED)
+            move(mention, self._draft.group_of(names), _DESCRIBED)
         elif len(names) == 1:
             move(mention, names[0], _DESCRIBED)
         elif followed in names and not fit.is_other:
@@ -97,9 +93,8 @@ class _Joining:
         """Says whether a singular pronoun or a zero has no antecedent."""
         if mention.entity in self._now or mention.entity in self._things.by_entity:
             return False
-        is_pronoun = len(mention.words) == 1 and talk.is_demonstrative(
-            self._draft.last_word(mention)
-        )
+        word = self._draft.last_word(mention)
+        is_pronoun = len(mention.words) == 1 and bool(talk.is_demonstrative(word))
         return mention.entity not in self._given and (
             is_pronoun or mention.tag in ("A3sg", "P3sg", "Obj")
         )

@@ -21,6 +21,7 @@ class Draft:
         self.parts: dict[str, tuple[str, ...]] = {}  # the entities that make up a group
         self.vocatives: set[tuple[int, int]] = set()  # sentences and words
         self._taken = {mention.entity for mention in document.mentions}
+        self._groups: dict[frozenset[str], str] = {}
         self._numbers = count(1)
 
     def __iter__(self) -> Iterator[Mention]:
@@ -52,6 +53,9 @@ class Draft:
         """Gives a phrase's last word, or a zero's owner."""
         return self.document.sentences[mention.sentence].word(place_of(mention) or 1)
 
+    def speaker(self, mention: Mention) -> str | None:
+        return self.document.sentences[mention.sentence].speaker
+
     def last_word(self, mention: Mention) -> str:
         return self.plain[mention.sentence][mention.words[-1] - 1] if mention.words else ""
 
@@ -68,6 +72,13 @@ class Draft:
             name = f"{self.document.entity_prefix}e{next(self._numbers)}"
         self._taken.add(name)
         return name
+
+    def group_of(self, parts: tuple[str, ...]) -> str:
+        """Gives the entity that these make up, in whatever order."""
+        if frozenset(parts) not in self._groups:
+            entity = self._groups[frozenset(parts)] = self.new_entity()
+            self.parts[entity] = parts
+        return self._groups[frozenset(parts)]
 
     def add(self, mention: Mention, confidence: float) -> Mention:
         mention.entity = mention.entity or self.new_entity()

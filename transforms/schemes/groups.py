@@ -1,6 +1,4 @@
-"""Finds split antecedents: `biz`, `ikisi`, `onlar` and the like, for entities mentioned apart."""
-
-from collections import Counter
+"""Finds split antecedents: `ikisi`, `onlar` and coordinations, for entities mentioned apart."""
 
 from schemas.document import Mention
 from transforms.languages.turkish import talk
@@ -8,70 +6,37 @@ from transforms.languages.turkish.word_classes import CLASSES, classes_of
 from transforms.schemes.draft import Draft, move, place_of
 
 _GUESSED = 0.6
-_SENTENCES_BACK = 3
+_SENTENCES_BACK = 4
 _COLLECTIVE = CLASSES["group"] | CLASSES["organisation"]
 
 
 def find_groups(draft: Draft) -> None:
-    _groups_of_others(draft)
-    _groups_of_speakers(draft)
-
-
-def _groups_of_speakers(draft: Draft) -> None:
-    """`biz` is the speakers who say it, and `siz` those who answer it with `biz`."""
-    sentences, speakers = draft.document.sentences, draft.participants
-    chains = [chain for chain in draft.chains().values() if _is_we(draft, chain)]
-    anchors = {each.entity for each in draft if each.kind == "anchor"}
-    if chains and len(speakers) == 2 and anchors.issuperset(speakers.values()):
-        # Two people at one task have no other `we`.
-        entity = draft.new_entity()
-        for mention in draft:
-            if draft.person(mention) == "1pl":
-                move(mention, entity, mention.confidence or _GUESSED)
-        draft.parts[entity] = tuple(speakers.values())
-        return
-    for chain in chains:
-        saying = (sentences[m.sentence].speaker for m in chain if draft.person(m) == "1pl")
-        members = list(dict.fromkeys(filter(None, saying)))
-        if len(speakers) == 2 and any(talk.is_the_two_of_us(draft.last_word(m)) for m in chain):
-            members = list(speakers)
-        if len(members) > 1:
-            draft.parts.setdefault(chain[0].entity, tuple(speakers[each] for each in members))
-
-
-def _is_we(draft: Draft, chain: list[Mention]) -> bool:
-    persons = Counter(map(draft.person, chain))
-    return persons["1pl"] > 0 and 2 * (persons["1pl"] + persons["2pl"]) > len(chain)
-
-
-def _groups_of_others(draft: Draft) -> None:
-    plural: set[str] = set(draft.parts)  # the entities that are known to be several
-    groups = {frozenset(parts): entity for entity, parts in draft.parts.items()}
+    anchors = [each for each in draft if each.kind == "anchor"]
+    # The entities that are known to be several.
+    plural = set(draft.parts) | {each.entity for each in anchors if _is_plural(draft, each)}
+    things = {each.entity for each in anchors} - set(draft.participants.values())
     moved: dict[str, Mention] = {}  # by the ranker's entity: the pronoun that left it
     for index in draft.spoken:
         for mention in sorted(draft.by_sentence[index], key=place_of):
-            chain, word = mention.entity, draft.last_word(mention)
-            if not mention.link_predicted:
-                plural.update([chain] * _is_plural(draft, mention))
-            elif parts := _conjuncts(draft, mention):
+            chain = mention.entity
+            if parts := mention.link_predicted and _conjuncts(draft, mention):
                 plural.add(chain)
-                if chain not in parts and chain not in draft.participants.values():
+                if chain not in (*parts, *draft.participants.values()) and chain not in things:
                     draft.parts.setdefault(chain, parts)
             elif chain in moved and _goes_with(draft, mention, moved[chain]):
                 move(mention, moved[chain].entity, _GUESSED)
-            elif (
-                (talk.is_both(word) or talk.is_they(word))
-                and len(mention.words) == 1
-                and chain not in plural
-            ):
-                if parts := _latest_two(draft, mention, plural):
-                    entity = groups.get(frozenset(parts)) or draft.new_entity()
-                    groups[frozenset(parts)], draft.parts[entity] = entity, parts
+            elif chain not in plural and mention.link_predicted and _is_pronoun(draft, mention):
+                if entity := _antecedent(draft, mention, plural, things):
                     plural.add(entity)
                     move(mention, entity, _GUESSED)
                     moved[chain] = mention
-            elif mention.words and _is_plural(draft, mention):
+            elif mention.words and _is_plural(draft, mention) and not draft.person(mention):
                 plural.add(chain)
+
+
+def _is_pronoun(draft: Draft, mention: Mention) -> bool:
+    word = draft.last_word(mention)
+    return len(mention.words) == 1 and bool(talk.is_both(word) or talk.is_they(word))
 
 
 def _goes_with(draft: Draft, mention: Mention, pronoun: Mention) -> bool:
@@ -113,27 +78,37 @@ def _conjuncts(draft: Draft, phrase: Mention) -> tuple[str, ...]:
     return tuple(parts) if is_whole and len(set(parts)) == len(parts) else ()
 
 
-def _latest_two(draft: Draft, pronoun: Mention, plural: set[str]) -> tuple[str, ...]:
-    """Gives the two single entities that were mentioned last, unless a plural is nearer."""
-    found: list[str] = []
-    speaker = draft.participants.get(draft.document.sentences[pronoun.sentence].speaker or "")
-    for index in range(
-        pronoun.sentence, max(pronoun.sentence - _SENTENCES_BACK, draft.spoken[0]) - 1, -1
-    ):
+def _antecedent(draft: Draft, pronoun: Mention, plural: set[str], things: set[str]) -> str | None:
+    """Gives the group of the last two single entities, or a plural one that is near.
+
+    `ikisi` takes whichever is nearer, and `onlar` any plural first. Where there are anchors, only
+    they and their groups count.
+    """
+    before = [
+        entity
+        for entity in _entities_before(draft, pronoun)
+        if not things or entity in things or entity in draft.parts
+    ]
+    is_both = talk.is_both(draft.last_word(pronoun))
+    if several := [entity for entity in before[: 2 if is_both else None] if entity in plural]:
+        return several[0]
+    return draft.group_of((before[1], before[0])) if len(before) > 1 else None
+
+
+def _entities_before(draft: Draft, pronoun: Mention) -> list[str]:
+    """Gives the third persons of the last few sentences, the latest first."""
+    found: dict[str, None] = {}
+    speaker = draft.participants.get(draft.speaker(pronoun) or "")
+    first = max(pronoun.sentence - _SENTENCES_BACK, draft.spoken[0])
+    for index in range(pronoun.sentence, first - 1, -1):
         if draft.finds_phrases:
             _add_missed_names(draft, index)
         for mention in reversed(draft.by_sentence[index]):
             is_later = index == pronoun.sentence and place_of(mention) >= place_of(pronoun)
-            if is_later or draft.person(mention) or mention.entity in (speaker, *found):
-                continue
-            if (index, place_of(mention)) in draft.vocatives:
-                continue
-            if mention.entity in plural:
-                return ()
-            found.append(mention.entity)
-            if len(found) == 2:
-                return tuple(reversed(found))
-    return ()
+            is_addressed = draft.person(mention) or (index, place_of(mention)) in draft.vocatives
+            if not (is_later or is_addressed or mention.entity == speaker):
+                found[mention.entity] = None
+    return list(found)
 
 
 def _add_missed_names(draft: Draft, index: int) -> None:

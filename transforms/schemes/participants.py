@@ -169,7 +169,7 @@ def _may_be(draft: Draft, mention: Mention, participant: str) -> bool:
         return person == "2sg"
     if mention.tag in ("Obj", "Pro"):
         return True
-    speaker = draft.document.sentences[mention.sentence].speaker
+    speaker = draft.speaker(mention)
     is_bystander = len(draft.participants) > 2 and participant != draft.participants.get(
         speaker or ""
     )

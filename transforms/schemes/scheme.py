@@ -15,6 +15,7 @@ from transforms.schemes.links import with_links
 from transforms.schemes.non_words import remove_non_words
 from transforms.schemes.participants import join_participants
 from transforms.schemes.roles import add_roles
+from transforms.schemes.speaker_groups import find_speaker_groups
 from transforms.wording.offsets import Offsets
 
 Step = Callable[[Draft], None]
@@ -43,7 +44,14 @@ ITCC = Scheme("itcc", has_objects=False, steps=(join_participants,))
 DIALOG = Scheme(
     "dialog",
     has_objects=True,
-    steps=(join_participants, join_anchors, find_groups, add_converb_subjects, add_roles),
+    steps=(
+        join_participants,
+        join_anchors,
+        find_groups,
+        find_speaker_groups,
+        add_converb_subjects,
+        add_roles,
+    ),
     has_links=True,
 )
 SCHEMES = {scheme.name: scheme for scheme in (ITCC, DIALOG)}

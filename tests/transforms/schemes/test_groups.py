@@ -34,3 +34,24 @@ def test_we_is_the_speakers_who_say_it():
     """)
     assert mention(document, "Gidelim{A1pl}").split_antecedents == ("Ece", "Can")
     assert mention(document, "Biz").split_antecedents == ()
+
+
+def test_at_a_task_of_three_siz_is_the_other_two_and_so_is_their_biz():
+    lines = """
+        Anne: Çocuklar, masayı kurun{A2pl a}.
+        Efe: Kurduk{A1pl b}.
+        Sıla: Tamam.
+        Anne: Oturalım{A1pl b}.
+    """
+    document = completed(lines, ["Anne", "Efe", "Sıla"])
+    children = mention(document, "kurun{A2pl}")
+    assert children.split_antecedents == ("Efe", "Sıla")
+    assert chain(document, children.entity) == ["kurun{A2pl}", "Kurduk{A1pl}"]
+    assert mention(document, "Oturalım{A1pl}").split_antecedents == ("Anne", "Efe", "Sıla")
+
+
+def test_onlar_is_a_group_that_was_just_made():
+    lines = "A: [Ali](a) [Can'ı](c) gördü{A3sg a}. "
+    lines += "[İkisi](x) [eve](e) gitti{A3sg x}. [Onlar](y) yorgun."
+    document = completed(lines)
+    assert chain(document, mention(document, "İkisi").entity) == ["İkisi", "gitti{A3sg}", "Onlar"]
