@@ -33,6 +33,43 @@ def small_chunks(monkeypatch):
     monkeypatch.setattr("transforms.storage.BLOCK_BYTES", 10_000)
 
 
+@pytest.fixture(scope="session")
+def store(tmp_path_factory):
+    from servers import s3_server
+
+    with s3_server(tmp_path_factory.mktemp("s3")) as store:
+        yield store
+
+
+@pytest.fixture(scope="session")
+def gcs_store():
+    from servers import gcs_server
+
+    with gcs_server() as store:
+        yield store
+
+
+def _reached_by_variables(store, monkeypatch):
+    from transforms.storage.stores import _connect
+
+    for name, value in store.variables.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("apache_beam.io.filesystems.FileSystems._pipeline_options", None)
+    _connect.cache_clear()
+    return store
+
+
+@pytest.fixture
+def s3(store, monkeypatch):
+    """The S3 server, reached as the docs say: by the standard variables, with no flag."""
+    return _reached_by_variables(store, monkeypatch)
+
+
+@pytest.fixture
+def gcs(gcs_store, monkeypatch):
+    return _reached_by_variables(gcs_store, monkeypatch)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """Under `.ci/run`, a test that skips for want of anything but the corpora has failed."""

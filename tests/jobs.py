@@ -12,6 +12,7 @@ from pipelines import convert as command
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "pipelines" / "samples"
+_CONVERT = ("-m", "pipelines.convert")
 
 
 def conllu(text):
@@ -76,12 +77,12 @@ def convert(source, output, *flags):
     return command.main(["--input", str(source), "--output", str(output), *map(str, flags)])
 
 
-def start(source, output, *flags, python=sys.executable, **options):
+def start(source, output, *flags, python=sys.executable, program=_CONVERT, **options):
     arguments = ["--input", source, "--output", output, *flags]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": ROOT}
     # A test run in a shell's background would pass on that Ctrl-C is ignored.
     options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    return subprocess.Popen([python, "-m", "pipelines.convert", *arguments], **pipes | options)
+    return subprocess.Popen([python, *program, *arguments], **pipes | options)
 
 
 def finish(process, seconds=150):

@@ -1,4 +1,4 @@
-"""Real servers on loopback: SeaweedFS for S3, and a Dask scheduler with two workers."""
+"""Servers on loopback: SeaweedFS for S3, an emulator for GCS, and Dask with two workers."""
 
 import json
 import os
@@ -15,6 +15,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from jobs import ROOT, is_result, wait_for
 
 KEY, SECRET = "test-key", "not-a-real-secret"
+READER = "test-reader"  # a key that may read objects, but not list them
 
 
 def _free_ports(count):
@@ -39,9 +40,17 @@ def _running(command, log, **options):
 class Store:
     """The bucket `corpus` of an S3 server."""
 
+    url = "s3://corpus"
+
     def __init__(self, process, port):
         self.process = process
         endpoint = f"http://127.0.0.1:{port}"
+        self.variables = {
+            "AWS_ENDPOINT_URL": endpoint,
+            "AWS_ACCESS_KEY_ID": KEY,
+            "AWS_SECRET_ACCESS_KEY": SECRET,
+            "AWS_REGION": "us-east-1",
+        }
         self.flags = [
             f"--s3_endpoint_url={endpoint}",
             f"--s3_access_key_id={KEY}",
@@ -64,8 +73,9 @@ class Store:
         with suppress(BotoCoreError, ClientError):
             return self.put("ready", b"x" * 5_000)
 
-    def put(self, key, data):
-        self.client.put_object(Bucket="corpus", Key=key, Body=data)
+    def put(self, key, data, encoding=None):
+        headers = {"ContentEncoding": encoding} if encoding else {}
+        self.client.put_object(Bucket="corpus", Key=key, Body=data, **headers)
         return f"s3://corpus/{key}"
 
     def get(self, key):
@@ -90,7 +100,9 @@ def s3_server(folder):
         pytest.skip("SeaweedFS is absent: there is no `weed` on PATH")
     credentials = [{"accessKey": KEY, "secretKey": SECRET}]
     identity = {"name": "test", "credentials": credentials, "actions": ["Admin", "Read", "Write"]}
-    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+    reader = {"name": "reader", "credentials": [{"accessKey": READER, "secretKey": SECRET}]}
+    identities = [identity, reader | {"actions": ["Read"]}]
+    (folder / "s3.json").write_text(json.dumps({"identities": identities}))
     services = ("master", "volume", "filer", "s3")
     names = [f"{service}.port{kind}" for service in services for kind in ("", ".grpc")]
     ports = dict(zip(names, _free_ports(len(names)), strict=True))
@@ -113,6 +125,47 @@ def s3_server(folder):
         store = Store(process, ports["s3.port"])
         wait_for(store.is_ready)
         yield store
+
+
+class GcsStore(Store):
+    """The bucket `corpus` of the emulator."""
+
+    url = "gs://corpus"
+
+    def __init__(self, port):
+        from google.auth.credentials import AnonymousCredentials
+        from google.cloud.storage import Client
+
+        endpoint = f"http://127.0.0.1:{port}"
+        self.variables = {"STORAGE_EMULATOR_HOST": endpoint}
+        client = Client("test", AnonymousCredentials(), client_options={"api_endpoint": endpoint})
+        self.bucket = client.bucket("corpus")
+
+    def put(self, key, data, encoding=None):
+        blob = self.bucket.blob(key)
+        blob.content_encoding = encoding
+        blob.upload_from_string(data)
+        return f"{self.url}/{key}"
+
+    def get(self, key):
+        return self.bucket.blob(key).download_as_bytes()
+
+    def names(self, folder):
+        blobs = self.bucket.list_blobs(prefix=f"{folder}/")
+        return [blob.name.removeprefix(f"{folder}/") for blob in blobs]
+
+
+@contextmanager
+def gcs_server():
+    from gcp_storage_emulator.server import create_server
+
+    (port,) = _free_ports(1)
+    server = create_server("127.0.0.1", port, in_memory=True, default_bucket="corpus")
+    server.start()
+    try:
+        yield GcsStore(port)
+    finally:
+        server.stop()
 
 
 @contextmanager

@@ -1,12 +1,5 @@
 import pytest
 from jobs import convert, corpus, put, record
-from servers import s3_server
-
-
-@pytest.fixture(scope="session")
-def store(tmp_path_factory):
-    with s3_server(tmp_path_factory.mktemp("s3")) as store:
-        yield store
 
 
 @pytest.fixture(scope="session")

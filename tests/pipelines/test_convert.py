@@ -50,6 +50,15 @@ def test_writes_every_default_output_and_says_so(source, out):
     assert {"Read", "DetectMarkers", "WriteParts"} <= record(out, "run")["stage_seconds"].keys()
 
 
+def test_a_job_takes_the_cores_only_if_it_is_large_enough(source, out, monkeypatch):
+    monkeypatch.setattr("pipelines.runtime.capacity.cores", lambda: 2)
+    assert convert(source, out) == 0 and record(out, "run")["workers"] == 1
+    alone = results(out)
+    monkeypatch.setattr("pipelines.runtime.capacity._SECONDS_A_WORKER", 1e-6)
+    assert convert(source, out, "--force") == 0 and record(out, "run")["workers"] == 2
+    assert results(out) == alone
+
+
 def test_with_no_input_the_sample_is_resolved(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert command.main([]) == 0
@@ -147,6 +156,8 @@ def test_another_encoding_needs_its_flag(tmp_path, out, capsys, encoding):
         (["--dry_run=True"], "--dry_run is Dataflow's"),
         (["--runner=DataflowRunner"], "Dataflow needs --temp_location"),
         (["--runner=DataflowRunner", "--temp_location=gs://b/t"], "workers cannot reach"),
+        (["--runner=DataflowRunner", "--analyzer_model=m.npz"], "cannot reach --analyzer_model"),
+        (["--runner=FlinkRunner", "--resolve=all", "--ranker=r.pt"], "cannot reach --ranker r.pt"),
     ],
 )
 def test_wrong_usage_exits_2(source, out, capsys, flags, message):

@@ -53,6 +53,17 @@ def test_a_stopped_job_takes_its_workers_along_and_resumes(
     assert record(tmp_path, "run")["chunks_skipped"]
 
 
+@pytest.mark.parametrize("mode", ["multi_processing", "multi_threading"])
+def test_nothing_listens_beyond_loopback(source, tmp_path, mode):
+    process = under_way(source, tmp_path, "--direct_num_workers=2", f"--direct_running_mode={mode}")
+    launcher = psutil.Process(process.pid)
+    sockets = [s for each in (launcher, *launcher.children()) for s in each.net_connections()]
+    process.kill()
+    finish(process)
+    hosts = [each.laddr.ip.removeprefix("::ffff:") for each in sockets if each.status == "LISTEN"]
+    assert hosts == ["127.0.0.1"] * 4
+
+
 def test_a_dead_worker_ends_the_job(source, tmp_path):
     process = under_way(source, tmp_path, "--direct_num_workers=2")
     psutil.Process(process.pid).children()[0].kill()

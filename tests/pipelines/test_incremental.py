@@ -1,7 +1,11 @@
+import os
 import shutil
 
 import pytest
 from jobs import convert, corpus, put, record, results
+
+from pipelines.job.settings import job_fingerprint
+from transforms.storage.local import Disk
 
 pytestmark = pytest.mark.usefixtures("small_chunks")
 
@@ -32,6 +36,45 @@ def test_an_unchanged_run_rewrites_nothing_even_from_a_moved_input(folders):
     times = {path: path.stat().st_mtime_ns for path in out.glob("[cipo]*/**/*")}
     assert redone(source.rename(source.with_name("moved")), out) == 0
     assert times == {path: path.stat().st_mtime_ns for path in times}
+
+
+def test_only_the_batch_that_changed_is_opened(folders, monkeypatch):
+    def opened_by_a_run():
+        opened.clear()
+        assert convert(source, out) == 0
+        return {path for path in opened if path.startswith(str(out.parent)) and is_content(path)}
+
+    def is_content(path):
+        return not path.endswith((".json", ".jsonl", ".todo"))
+
+    (source, out), opened, real = folders, [], Disk.open
+    monkeypatch.setattr("transforms.reading.batches.BATCH_FILES", 20)
+    put(source / "new.conllu", corpus("new"))
+    assert redone(source, out)
+    monkeypatch.setattr(Disk, "open", lambda disk, path: opened.append(path) or real(disk, path))
+    assert not opened_by_a_run()
+    put(out / "notes.txt", "mine")
+    assert not opened_by_a_run()
+    put(source / "7.conllu", corpus("s7y"))
+    changed = opened_by_a_run()
+    assert str(source / "7.conllu") in changed and len(changed) <= 20
+
+
+def test_a_file_that_was_given_back_its_size_and_time_is_redone(folders):
+    source, out = folders
+    for path in (source / "7.conllu", out / "corefud/8.conllu"):
+        before = path.stat()
+        put(path, path.read_bytes().replace(b"Annem", b"Babam"))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert redone(source, out) == 1
+
+
+def test_the_fingerprint_covers_every_packaged_file(tmp_path):
+    prints = {job_fingerprint({}, tmp_path), job_fingerprint({"ranker": "other"}, tmp_path)}
+    for name in ("word_classes.txt", "model.npz", "names.tsv.gz", "__pycache__/a.pyc"):
+        put(tmp_path / "transforms/languages" / name, "abc")
+        prints.add(job_fingerprint({}, tmp_path))
+    assert len(prints) == 5
 
 
 def test_adding_changing_and_removing_each_redo_one_chunk(folders, capsys):

@@ -4,6 +4,7 @@ import os
 import re
 
 _SCHEME = re.compile(r"[a-zA-Z][-+.a-zA-Z0-9]+://").match
+_SEPARATOR = os.sep
 
 
 def is_remote(path: str) -> bool:
@@ -16,7 +17,7 @@ def join(folder: str, relative: str) -> str:
 
 def with_slashes(path: str) -> str:
     """Windows takes either separator, and all else here knows only the slash."""
-    return path if is_remote(path) else path.replace(os.sep, "/")
+    return path if is_remote(path) else path.replace(_SEPARATOR, "/")
 
 
 def canonical(path: str) -> str:
