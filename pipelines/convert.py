@@ -7,6 +7,7 @@ large enough takes a worker a core.
 import argparse
 import logging
 import os
+import re
 import sys
 import time
 from collections.abc import Sequence
@@ -30,6 +31,7 @@ from transforms.writing.splits import parse_splits
 
 SAMPLES = Path(__file__).resolve().parent / "samples"
 SAMPLE_OUTPUT = "prodrop-out"
+_ONLY_WORKERS = re.compile(r"(--direct_num_workers[= ]\d+)?").fullmatch
 
 
 def _outputs(text: str) -> list[str]:
@@ -148,7 +150,7 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
     )
     splits = arguments.splits
     # A plain local run that finds nothing to do never pays for importing Beam.
-    if beam_flags or not is_direct(arguments.runner):
+    if not _ONLY_WORKERS(" ".join(beam_flags)) or not is_direct(arguments.runner):
         import_beam(with_cloud=settings.needs_cloud or storage.is_remote(splits or ""))
         from pipelines.runtime.runner import pipeline_options
 

@@ -45,7 +45,7 @@ def test_only_the_batch_that_changed_is_opened(folders, monkeypatch):
         return {path for path in opened if path.startswith(str(out.parent)) and is_content(path)}
 
     def is_content(path):
-        return not path.endswith((".json", ".jsonl", ".todo"))
+        return not path.endswith((".json", ".jsonl", ".todo", "lease"))
 
     (source, out), opened, real = folders, [], Disk.open
     monkeypatch.setattr("transforms.reading.batches.BATCH_FILES", 20)
