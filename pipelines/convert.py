@@ -79,6 +79,13 @@ def _parser() -> argparse.ArgumentParser:
         "with --to examples, the encoder whose states they hold",
     )
     add("--window", type=cli.at_least(1), default=50, metavar="N", help="candidates a mention")
+    add(
+        "--min_confidence",
+        type=float,
+        default=0.0,
+        metavar="0..1",
+        help="--to filled leaves less sure links alone",
+    )
     add("--splits", metavar="FILE", help="lines of a document id and its split")
     add("--max_rejects", type=cli.at_least(0), default=0, metavar="N", help="that still exit 0")
     add("--force", action="store_true", help="redo every chunk, and replace files in the way")
@@ -122,6 +129,10 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
         raise UsageError("--ranker does nothing without --resolve")
     if arguments.scheme and resolve == "none":
         raise UsageError("--scheme does nothing without --resolve")
+    if not 0 <= arguments.min_confidence <= 1:
+        raise UsageError(f"--min_confidence is from 0 to 1, not {arguments.min_confidence}")
+    if arguments.min_confidence and not any(name.startswith("filled") for name in arguments.to):
+        raise UsageError("--min_confidence does nothing without --to filled")
     inputs, output = arguments.input or [str(SAMPLES)], arguments.output or SAMPLE_OUTPUT
     if os.path.isfile(output):
         raise UsageError(f"--output {output} is a file, and must be a folder")
@@ -144,6 +155,7 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
         encoder=arguments.encoder,
         window=arguments.window,
         scheme=arguments.scheme,
+        min_confidence=arguments.min_confidence,
         force=arguments.force,
         runner=arguments.runner,
         beam_flags=[*beam_flags, f"--runner={arguments.runner}"],

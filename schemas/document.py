@@ -96,6 +96,10 @@ class Views(Protocol):
 
     def offsets_of(self, document: "Document", mention: Mention) -> tuple[int, int]: ...
 
+    def filled(self, document: "Document", min_confidence: float) -> str: ...
+
+    def frame(self, document: "Document") -> str: ...
+
 
 @dataclass(slots=True)
 class Document:
@@ -193,6 +197,17 @@ class Document:
         A zero has its suffix's characters, or an empty span at its word's end.
         """
         return self.views.offsets_of(self, mention)
+
+    def filled(self, min_confidence: float = 0.0) -> str:
+        """Gives `running_text` with a name in brackets at each dropped or third-person pronoun.
+
+        A link that a model is less sure of than `min_confidence` is left alone.
+        """
+        return self.views.filled(self, min_confidence)
+
+    def _repr_html_(self) -> str:
+        """A notebook shows the document's page."""
+        return self.views.frame(self)
 
 
 def _unpickled(views: Views, *fields: Any) -> Document:

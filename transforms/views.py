@@ -1,4 +1,4 @@
-"""Implements `schemas.views.Views`. Each view is imported when it is first asked for."""
+"""Implements `schemas.document.Views`. Each view is imported when it is first asked for."""
 
 from schemas.document import Document, Mention
 
@@ -13,3 +13,13 @@ class DocumentViews:
         from transforms.wording.offsets import offsets_of
 
         return offsets_of(document, mention)
+
+    def filled(self, document: Document, min_confidence: float) -> str:
+        from transforms.wording.filling import filled
+
+        return filled(document, min_confidence)
+
+    def frame(self, document: Document) -> str:
+        from transforms.pages.notebook import framed_page
+
+        return framed_page(document)

@@ -69,6 +69,7 @@ def _add_stages(graph: Any, plan: Plan, settings: Settings, output: Destination)
         splits=settings.splits,
         window=settings.window,
         encoder=settings.encoder,
+        min_confidence=settings.min_confidence,
     )
     _ = chunks | writer | Assemble(output)
 

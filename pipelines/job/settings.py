@@ -53,6 +53,7 @@ class Settings:
     beam_flags: list[str]
     splits: dict[str, str] = field(default_factory=dict)
     scheme: str | None = None
+    min_confidence: float = 0.0
 
     @property
     def needs_cloud(self) -> bool:
@@ -100,6 +101,7 @@ class Settings:
             "ranker": None,
             "window": self.window,
             "scheme": self.scheme,
+            "min_confidence": self.min_confidence,
             "splits": fingerprint_of(sorted(self.splits.items())) if self.splits else None,
         }
         if self.resolve != "none" or self.encoder:

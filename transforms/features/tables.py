@@ -9,6 +9,7 @@ from schemas.document import Document
 from schemas.feature_tables import CANDIDATES, MENTIONS
 from transforms.features.pairs import RELATIONS, pair_features, profile_arrays
 from transforms.features.profiles import codes, columns_of, profile_mentions
+from transforms.wording.columns import wording_columns
 
 # Pairs that are compared at once; this bounds the memory that a long document takes.
 _BLOCK_PAIRS = 1 << 16
@@ -27,17 +28,21 @@ def feature_tables(documents: list[Document], window: int) -> dict[str, pa.Table
         "mention": pa.array(places),
     }
     profiles = columns_of([p for each in documents for p in profile_mentions(each, each.mentions)])
-    values: dict[str, Sequence] = profiles | {
-        "entity": [each.entity for each in mentions],
-        "start": [each.words[0] if each.words else None for each in mentions],
-        "end": [each.words[-1] if each.words else None for each in mentions],
-        "owner": [each.owner for each in mentions],
-        "tag": [each.tag for each in mentions],
-        "text": [each.text_of(mention) for each in documents for mention in each.mentions],
-        "predicted": [each.predicted for each in mentions],
-        "link_predicted": [each.link_predicted for each in mentions],
-        "confidence": [each.confidence for each in mentions],
-    }
+    values: dict[str, Sequence] = (
+        profiles
+        | wording_columns(documents)
+        | {
+            "entity": [each.entity for each in mentions],
+            "start": [each.words[0] if each.words else None for each in mentions],
+            "end": [each.words[-1] if each.words else None for each in mentions],
+            "owner": [each.owner for each in mentions],
+            "tag": [each.tag for each in mentions],
+            "text": [each.text_of(mention) for each in documents for mention in each.mentions],
+            "predicted": [each.predicted for each in mentions],
+            "link_predicted": [each.link_predicted for each in mentions],
+            "confidence": [each.confidence for each in mentions],
+        }
+    )
     columns = [
         keys[field.name] if field.name in keys else pa.array(values[field.name], field.type)
         for field in MENTIONS

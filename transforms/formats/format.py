@@ -68,6 +68,8 @@ class Format:
     cuts: Cuts | None = None  # with None, a file is read whole
     read: Reader | None = None
     write: Writer | None = None
+    # For a format that leaves doubtful links out: gives the writer for a least confidence.
+    write_above: Callable[[float], Writer] | None = None
     header: str = ""  # a written file is this, and then its documents joined by nothing
     bytes_per_word: int = 60  # roughly; planning sizes chunks by it
     # Where several files make up one source: from a file's name, the source's and its place in it.

@@ -21,7 +21,7 @@ from transforms.formats.metu import mtcc, treebank, xces
 from transforms.formats.review import accept_review
 from transforms.formats.source import Source
 from transforms.formats.tables import links, shards
-from transforms.formats.text import crac, inline, raw
+from transforms.formats.text import crac, filled, inline, raw
 
 # The first format that recognises a file wins, so the more particular ones come first.
 _FORMATS = (
@@ -40,6 +40,8 @@ _FORMATS = (
     crac.FORMAT,
     links.FORMAT,
     corefud.FORMAT,
+    filled.FORMAT,
+    filled.JSONL_FORMAT,
 )
 FORMATS = {each.name: each for each in _FORMATS}
 READERS = {each.name: each.read for each in _FORMATS if each.read}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from schemas.document import Mention
 from schemas.sentence import Sentence, Word
@@ -53,6 +53,28 @@ class MarkerRules:
     suffixes_in: Callable[[str], frozenset[str]] = lambda form: frozenset()
 
 
+class Name(NamedTuple):
+    """What an entity is called."""
+
+    text: str  # with no case ending
+    head: Word  # the word that takes the endings, as the text has it
+    is_proper: bool
+    forms: tuple[str, ...] = ()  # the heads of all the entity's mentions, which show how it sounds
+    mention: Mention | None = None  # where the name was found
+
+
+@dataclass(frozen=True)
+class Naming:
+    """How a mention becomes a name, and how that is put into another place. Words are small."""
+
+    articles: frozenset[str] = frozenset()  # left out of a name
+    # Third-person pronouns with their UD cases, for a document that has no morphology.
+    pronoun_cases: Mapping[str, str] = field(default_factory=dict)
+    is_name: Callable[[str], bool] = lambda word: False  # rather than a common word
+    without_case: Callable[[Word], str] = lambda word: word.form
+    decline: Callable[[Name, str], str] = lambda name, case: name.text  # into a UD case
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     code: str
@@ -66,6 +88,7 @@ class Language:
     stem_length: Callable[[Word], int] = lambda word: len(word.form)
     word_classes: WordClasses = WordClasses()
     markers: MarkerRules = MarkerRules()
+    naming: Naming = Naming()
     analyzer: Callable[[str], Analyzer] | None = None  # loads a model file
     analyzer_model: Path | None = None  # the one that is shipped
     rankers: Mapping[str, Path] = field(default_factory=dict)  # those shipped, by size

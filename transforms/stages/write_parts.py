@@ -38,6 +38,7 @@ class WriteParts(beam.PTransform):
         splits: Mapping[str, str] | None = None,
         window: int = 50,
         encoder: str | None = None,
+        min_confidence: float = 0.0,
     ) -> None:
         super().__init__()
         outputs = to.split(",") if isinstance(to, str) else list(to)
@@ -51,6 +52,7 @@ class WriteParts(beam.PTransform):
             splits=splits,
             window=window,
             encoder=encoder,
+            min_confidence=min_confidence,
         )
 
     def expand(self, chunks: Any) -> Any:

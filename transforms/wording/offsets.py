@@ -51,11 +51,13 @@ class Offsets:
 
     def marker_of(self, zero: Mention) -> Marker | None:
         """Gives the marker that a zero stands for, if the morphology shows one."""
+        near = replace(self.document, markers=self.markers_in(zero.sentence))
+        return next((marker for _, marker in match_zeros(near, [zero])), None)
+
+    def markers_in(self, sentence: int) -> list[Marker]:
         markers = self.document.markers
-        first = bisect_left(markers, zero.sentence, key=_SENTENCE)
-        near = markers[first : bisect_right(markers, zero.sentence, first, key=_SENTENCE)]
-        pairs = match_zeros(replace(self.document, markers=near), [zero])
-        return next((marker for _, marker in pairs), None)
+        first = bisect_left(markers, sentence, key=_SENTENCE)
+        return markers[first : bisect_right(markers, sentence, first, key=_SENTENCE)]
 
     def _suffix(self, zero: Mention, owner: int) -> Span | None:
         if zero.tag not in MARKER_TAGS:

@@ -26,6 +26,7 @@ def write_parts(
     splits: Mapping[str, str],
     window: int,
     encoder: str | None = None,
+    min_confidence: float = 0.0,
 ) -> Receipt:
     """Writes a chunk in each output format, and last its receipt."""
     if chunk.plan and chunk.plan.receipt:
@@ -42,7 +43,7 @@ def write_parts(
         elif output == "html":
             files = _pages(written, receipt)
         else:
-            files = _texts(written, folder, output, receipt)
+            files = _texts(written, folder, output, receipt, min_confidence)
         for file, stamp in folder.write(dict(files)).items():
             receipt.files.append(file)
             receipt.stamps[file.path] = stamp
@@ -76,8 +77,11 @@ def _some_chains(documents: list[Document]) -> list[list[str]]:
     return []
 
 
-def _texts(chunk: Chunk, folder: Destination, format_name: str, receipt: Receipt) -> Files:
-    write = WRITERS[format_name]
+def _texts(
+    chunk: Chunk, folder: Destination, format_name: str, receipt: Receipt, min_confidence: float
+) -> Files:
+    write_above = FORMATS[format_name].write_above
+    write = write_above(min_confidence) if write_above else WRITERS[format_name]
     sources: dict[str, list[Document]] = {}
     for document in chunk.documents:
         sources.setdefault(document.source or chunk.key, []).append(document)

@@ -26,6 +26,7 @@ class BuiltinAnalyzer:
 
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
+        self.lexicon = tagger.lexicon
         self._columns: dict[tuple[str, str, str, str], Columns] = {}
         self._lock = threading.Lock()
 

@@ -63,7 +63,12 @@ def sound_of(letters: str, before: Sound = "ib") -> Sound:
 
 def attach(stem: str, pattern: str) -> str:
     """Returns the stem with a suffix, spelled in harmony with it."""
-    return stem + next(_spellings(pattern, sound_of(stem)))[0] if pattern else stem
+    return stem + spell(pattern, sound_of(stem)) if pattern else stem
+
+
+def spell(pattern: str, sound: Sound) -> str:
+    """Returns a suffix's letters after that sound."""
+    return next(_spellings(pattern, sound))[0]
 
 
 @functools.lru_cache(maxsize=1 << 17)
