@@ -1,4 +1,4 @@
-"""Times the pages of one long document: making them, and opening them in Chromium."""
+"""Times the pages of one long document: making them, and opening and editing in Chromium."""
 
 import argparse
 import random
@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, CDPSession
 
 import prodrop
 from benchmarks.page_browser import CHROMIUM, headless_chromium
@@ -28,6 +28,18 @@ CORPUS = Path(__file__).parents[1] / "corpus" / "train"
 _PAINTED = """() => new Promise((done) => (
     requestAnimationFrame(() => setTimeout(() => done(performance.now())))
 ))"""
+# Each edit: the keys that lead up to it, and the key that makes it. They are made in this order.
+_EDITS = {
+    "move a mention": ("m ArrowDown", "Enter"),
+    "divide the longest entity": ("", "d"),
+    "open the list of entities": ("", "j"),
+    "join it to another": ("", "Enter"),
+    "undo": ("", "u"),
+    "remove a mention": ("", "Delete"),
+    "add a mention": ("Shift+ArrowRight Shift+ArrowUp m", "Enter"),
+    "resize it": ("", "Shift+ArrowUp"),
+    "add a zero": ("w z ArrowDown Enter", "Enter"),
+}
 
 
 def long_document(words: int) -> Document:
@@ -46,6 +58,35 @@ def long_document(words: int) -> Document:
     return document
 
 
+def _cpu_seconds(session: CDPSession) -> float:
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return next(each["value"] for each in metrics if each["name"] == "ThreadTime")
+
+
+def edited(browser: Browser, path: Path) -> dict[str, tuple[float, float]]:
+    """Each edit's seconds from its key to the next painted frame, and the main thread's CPU."""
+    times = {}
+    with browser.new_page() as page:
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        page.goto(path.as_uri())
+        page.locator("#chains button").first.click()
+        for key in ("e", "ArrowDown", "ArrowDown"):
+            page.keyboard.press(key)
+        for name, (leading, key) in _EDITS.items():
+            for each in leading.split():
+                page.keyboard.press(each)
+            shown = page.inner_text(".card")
+            start, cpu = page.evaluate(_PAINTED), _cpu_seconds(session)
+            page.keyboard.press(key)
+            times[name] = ((page.evaluate(_PAINTED) - start) / 1000, _cpu_seconds(session) - cpu)
+            if page.inner_text(".card") == shown or "already" in page.inner_text("#message"):
+                raise SystemExit(f"the keys to {name} made no edit")
+            if name == "move a mention":  # Back to the longest entity, for the next edit.
+                page.keyboard.press("u")
+    return times
+
+
 def opened(browser: Browser, path: Path) -> tuple[float, float, float]:
     """Seconds until the page is ready, its main thread's CPU seconds, and seconds to choose."""
     with browser.new_page() as page:
@@ -53,8 +94,7 @@ def opened(browser: Browser, path: Path) -> tuple[float, float, float]:
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
         page.goto(path.as_uri())
         ready = page.evaluate(_PAINTED)
-        metrics = session.send("Performance.getMetrics")["metrics"]
-        cpu = next(each["value"] for each in metrics if each["name"] == "ThreadTime")
+        cpu = _cpu_seconds(session)
         before = page.evaluate(_PAINTED)
         page.keyboard.press("ArrowRight")
         chosen = page.evaluate(_PAINTED)
@@ -94,6 +134,13 @@ def main() -> None:
         for name, make in pages.items():
             cells = row(browser, Path(folder, "page.html"), make, arguments.runs)
             print(f"| {name} | {cells} |", flush=True)
+        path = Path(folder, "edited.html")
+        path.write_bytes(document_page(key, "index.html").encode())
+        runs = [edited(browser, path) for _ in range(arguments.runs)]
+        print("\n| edit | shown in |\n|---|---|")
+        for name in _EDITS:
+            wall, cpu = map(median, zip(*(run[name] for run in runs), strict=True))
+            print(f"| {name} | {wall:.3f} s ({cpu:.3f} s CPU) |")
 
 
 if __name__ == "__main__":

@@ -47,6 +47,7 @@ class Mention:
     predicted: bool = False  # a model found the mention
     link_predicted: bool = False  # a model chose its entity
     confidence: float | None = None
+    tag_guessed: bool = field(default=False, compare=False)  # from a predicted morphology
 
     @property
     def is_zero(self) -> bool:

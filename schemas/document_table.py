@@ -76,6 +76,7 @@ MENTION = _record(
     ("predicted", _FLAG, "A model found the mention."),
     ("link_predicted", _FLAG, "A model chose its entity."),
     ("confidence", pa.float64(), "The model's confidence, from 0 to 1."),
+    ("tag_guessed", _FLAG, "The zero's tag comes from a predicted morphology."),
 )
 LAYER = _record(
     ("name", _TEXT, "The labeller."),

@@ -104,6 +104,9 @@ def seeds(target):
     ]
     if target in WRITABLE:
         found += (notations.written(target, document)[0] for document in documents)
+    elif target == "corrected":
+        changes = [{"mention": 0, "entity": "n1"}, {"mention": 1, "removed": True}]
+        found += (notations.corrected(document, changes) for document in documents)
     elif target == "parquet":
         found.append(parquet.shard_bytes(parquet.documents_table(documents)))
     return [seed.encode() if isinstance(seed, str) else seed for seed in found]

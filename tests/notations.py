@@ -1,10 +1,12 @@
 """Invented files in the notations for dropped pronouns, and how to write and read them."""
 
+import json
 from collections import Counter
 
 from raw_corpora import source_of
 
 from schemas.document import Document
+from transforms.formats.corrected.saved_file import VERSION, original_of
 from transforms.formats.registry import read_source, write_text
 
 BRACES = """\
@@ -42,6 +44,13 @@ def written(format_name, *documents):
     """Gives the text of a file, and what it could not hold."""
     losses = Counter()
     return write_text(documents, format_name, losses), losses
+
+
+def corrected(document, changes, **members):
+    """Gives the file that a page would save."""
+    original = original_of(document)
+    record = {"prodrop_corrections": VERSION, "changes": changes, "checksum": original.checksum}
+    return json.dumps(record | {"document": json.loads(original.json)} | members)
 
 
 def read_all(format_name, text):

@@ -108,3 +108,5 @@ def tag_zeros(document: Document) -> None:
                 zero.tag = "Obj"
             else:
                 zero.tag = kind + person if kind and person else matched.get(id(zero), "Pro")
+                is_stated = bool(kind and person) or zero.tag == "Pro"
+                zero.tag_guessed = not is_stated and document.analyzer is not None

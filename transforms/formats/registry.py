@@ -12,6 +12,7 @@ from schemas.errors import FormatError, Reject, UsageError
 from transforms.formats.checks import check_document
 from transforms.formats.conll import ontonotes
 from transforms.formats.conllu import corefud
+from transforms.formats.corrected import saved_file
 from transforms.formats.dialog import labelbox, native
 from transforms.formats.format import Format, Opening
 from transforms.formats.itcc import braces, clones
@@ -26,6 +27,7 @@ from transforms.formats.text import crac, filled, inline, raw
 # The first format that recognises a file wins, so the more particular ones come first.
 _FORMATS = (
     shards.FORMAT,
+    saved_file.FORMAT,
     raw.FORMAT,
     inline.FORMAT,
     jsonl.FORMAT,

@@ -1,7 +1,7 @@
 """Gives zeros a place as empty nodes, for the notations that need one."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from schemas.document import MARKER_TAGS, Mention
@@ -89,3 +89,26 @@ def owner_of(node: EmptyNode, sentence: Sentence) -> int | None:
             break
         node = above[0]
     return None
+
+
+def without_nodes(
+    sentence: Sentence, gone: Collection[NodeId]
+) -> tuple[Sentence, dict[NodeId, NodeId]]:
+    """Gives a sentence without some of its empty nodes, and the new id of each that is left."""
+    kept = [node for node in sentence.empty_nodes if node.id not in gone]
+    seen: Counter[int] = Counter()
+    moved: dict[NodeId, NodeId] = {}
+    for node in kept:
+        seen[node.id[0]] += 1
+        moved[node.id] = (node.id[0], seen[node.id[0]])
+    names = {"{}.{}".format(*old): "{}.{}".format(*new) for old, new in moved.items()}
+
+    def repaired(deps: str, otherwise: str) -> str:
+        arcs = [arc.partition(":") for arc in deps.split("|")]
+        left = [names.get(h, h) + colon + r for h, colon, r in arcs if "." not in h or h in names]
+        return "|".join(left) or otherwise
+
+    arcs = zip(sentence.deps, sentence.heads, sentence.deprels, strict=True)
+    deps = [repaired(deps, f"{head or 0}:{relation}") for deps, head, relation in arcs]
+    nodes = [n._replace(id=moved[n.id], deps=repaired(n.deps, "0:root")) for n in kept]
+    return replace(sentence, deps=deps, empty_nodes=nodes), moved

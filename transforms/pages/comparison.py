@@ -12,6 +12,7 @@ from transforms.pages.descriptions import KINDS
 from transforms.pages.marked_text import Column, MarkedText, entity_labels
 from transforms.pages.marks import Mark
 from transforms.pages.render import render
+from transforms.pages.surface import Block, voices
 from transforms.scoring.assignment import best_matching
 from transforms.scoring.outcomes import Outcome, Verdict
 from transforms.scoring.scores import DocumentOutcomes, Scores
@@ -44,7 +45,7 @@ _GROUPS = {
 
 
 class Compared(NamedTuple):
-    document: Document
+    rows: list[Block]
     text: MarkedText
     key: Column
     response: Column
@@ -53,7 +54,12 @@ class Compared(NamedTuple):
 def comparison_page(scores: Scores, key_name: str, response_name: str) -> str:
     results = scores.outcomes()
     by_document = [Counter(map(_group, result.outcomes)) for result in results]
-    by_kind = Counter((each.span.kind, _group(each)) for r in results for each in r.outcomes)
+    rows = list(map(_rows, results))
+    by_kind = Counter(
+        (_kind(outcome, own), _group(outcome))
+        for result, own in zip(results, rows, strict=True)
+        for outcome in result.outcomes
+    )
     kinds = {kind for kind, _ in by_kind} | {"overt"}
     return render(
         "comparison.html",
@@ -61,10 +67,11 @@ def comparison_page(scores: Scores, key_name: str, response_name: str) -> str:
         key_name=key_name,
         response_name=response_name,
         groups=_GROUPS,
-        kinds={kind: name for kind, name in KINDS.items() if kind in kinds},
+        kinds=KINDS,
+        counted_kinds=[kind for kind in KINDS if kind in kinds],
         by_kind=by_kind,
         documents=list(zip(results, by_document, scores.per_document(), strict=True)),
-        texts=map(_compared, results),
+        texts=map(_compared, results, rows),
     )
 
 
@@ -72,23 +79,35 @@ def _group(outcome: Outcome) -> str:
     return _JUDGEMENTS[outcome.verdict].group
 
 
-def _compared(result: DocumentOutcomes) -> Compared:
+def _rows(result: DocumentOutcomes) -> list[Block]:
+    """A side whose format has no anchors or speakers takes them from the other."""
+    sides = zip(voices(result.key), voices(result.response), strict=True)
+    return [key if key.is_anchors or key.turn else response for key, response in sides]
+
+
+def _kind(outcome: Outcome, rows: list[Block]) -> str:
+    return "anchor" if rows[outcome.span.sentence].is_anchors else outcome.span.kind
+
+
+def _compared(result: DocumentOutcomes, rows: list[Block]) -> Compared:
     text, labels = MarkedText(), entity_labels(result.key)
     key, in_key = _add_side(text, result.key, labels, "Key")
     response, in_response = _add_side(text, result.response, _like(labels, result), "Response")
     for mark in text.marks:
         _judge(mark, _UNSCORED)
+        if rows[mark.sentence].is_anchors:
+            mark.facets["kind"] = mark.facts["Tag"] = "anchor"
     for outcome in result.outcomes:
         gold = in_key[id(outcome.key.mention)] if outcome.key else None
         found = in_response[id(outcome.response.mention)] if outcome.response else None
         for mark in filter(None, (gold, found)):
             _judge(mark, _JUDGEMENTS[outcome.verdict])
-            mark.facets["kind"] = outcome.span.kind
+            _set_kind(mark, _kind(outcome, rows))
             mark.links = list(_antecedents(outcome, in_key, in_response))
         if gold and found:
             gold.twin, found.twin = found.number, gold.number
             gold.facts = found.facts = _both(gold.facts, found.facts)
-    return Compared(result.key, text, key, response)
+    return Compared(rows, text, key, response)
 
 
 def _add_side(
@@ -121,6 +140,13 @@ def _like(key_labels: dict[str, int], result: DocumentOutcomes) -> dict[str, int
 def _judge(mark: Mark, judgement: Judgement) -> None:
     mark.style = mark.facets["verdict"] = judgement.group
     mark.facts = {"Verdict": ""} | mark.facts | {"Verdict": judgement.explanation}
+
+
+def _set_kind(mark: Mark, kind: str) -> None:
+    """The filters go by the scorer's kind, so the card says where that is not the file's own."""
+    if mark.facets["kind"] == "unknown" != kind:
+        mark.facts["Counted as"] = f"{KINDS[kind]}, by the other side or the analyser’s guess"
+    mark.facets["kind"] = kind
 
 
 def _both(key: dict[str, str], response: dict[str, str]) -> dict[str, str]:

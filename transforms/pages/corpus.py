@@ -1,12 +1,12 @@
 """The pages of `--to html`: one for each document, and an index over them."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import quote
 
 from schemas.document import Document
 from transforms.pages.descriptions import KINDS
+from transforms.pages.editing import editing_data
 from transforms.pages.marked_text import MarkedText, entity_labels
 from transforms.pages.render import render
 from transforms.pages.surface import leaves
@@ -19,7 +19,7 @@ _COUNTS = ("sentences", "words", "overt", "dropped", "chains")
 def document_page(document: Document, index_href: str) -> str:
     text = MarkedText()
     column = text.add(document, entity_labels(document))
-    text.add_markers(document, column)
+    markers = text.add_markers(document, column)
     chains = sorted(text.chains, key=lambda chain: -len(chain.marks))
     for rank, chain in enumerate(chains):
         is_singleton = len(chain.marks) == 1
@@ -27,7 +27,6 @@ def document_page(document: Document, index_href: str) -> str:
         for mark in chain.marks:
             mark.style = chain.style
             mark.facets |= {"size": "singleton"} if is_singleton else {}
-    kinds = Counter(mark.facets["kind"] for mark in text.marks)
     return render(
         "document.html",
         document=document,
@@ -37,7 +36,8 @@ def document_page(document: Document, index_href: str) -> str:
         column=column,
         leaves=leaves(document),
         chains=chains,
-        kinds={kind: name for kind, name in KINDS.items() if kinds[kind]},
+        kinds=KINDS,
+        editing=editing_data(document, column, markers),
     )
 
 

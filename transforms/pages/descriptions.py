@@ -1,6 +1,6 @@
 """What a page says about a mention or a marker."""
 
-from schemas.document import MARKER_TAGS, Marker, Mention
+from schemas.document import MARKER_TAGS, Document, Marker, Mention
 from schemas.sentence import Sentence
 from transforms.analysis.zero_tags import kind_of
 from transforms.pages.marks import Place
@@ -25,6 +25,7 @@ _STATUSES = {
     "overt": "it agrees with an overt word",
     "compound": "it ends a compound",
 }
+_GUESS = " (the analyser’s guess)"
 _NAME_LETTERS = 70
 
 
@@ -42,24 +43,29 @@ def short_name(mention: Mention, surface: Surface, place: Place) -> str:
     return name if len(name) <= _NAME_LETTERS else f"{name[:half]}…{name[-half:]}"
 
 
-def mention_facts(mention: Mention, sentence: Sentence) -> dict[str, str]:
-    kind = kind_name(mention, sentence)
+def kind_of_tag(tag: str) -> str:
+    return _ZERO_KINDS.get(tag[0] if tag in MARKER_TAGS else tag, "unknown")
+
+
+def mention_facts(mention: Mention, document: Document) -> dict[str, str]:
+    kind = kind_name(mention, document.sentences[mention.sentence])
+    tag = gloss(mention.tag or "Pro") if mention.is_zero else KINDS[kind]
     facts = {
-        "Tag": _gloss(mention.tag or "Pro") if mention.is_zero else KINDS[kind],
-        "Role": _role(mention, kind, sentence),
-        "Confidence": _confidence(mention),
+        "Tag": tag + _GUESS * mention.tag_guessed,
+        "Role": _role(mention, kind, document),
+        "Link": _link(mention, document),
     }
     if entity_type := mention.attributes.get("etype"):
         facts["Type"] = entity_type
     return facts
 
 
-def marker_facts(marker: Marker) -> dict[str, str]:
-    inferred = ", inferred" if marker.inferred else ""
-    return {"Tag": _gloss(marker.tag) + inferred, "Status": _STATUSES[marker.status]}
+def marker_facts(marker: Marker, document: Document) -> dict[str, str]:
+    tag = gloss(marker.tag) + ", inferred" * marker.inferred + _GUESS * bool(document.analyzer)
+    return {"Tag": tag, "Status": _STATUSES[marker.status]}
 
 
-def _gloss(tag: str) -> str:
+def gloss(tag: str) -> str:
     if tag not in MARKER_TAGS:
         return "Obj: dropped object" if tag == "Obj" else f"{tag}: kind or person unknown"
     number = "singular" if tag.endswith("sg") else "plural"
@@ -67,7 +73,8 @@ def _gloss(tag: str) -> str:
     return f"{tag}: {kind}, {_ORDINALS[tag[1]]} person {number}"
 
 
-def _role(mention: Mention, kind: str, sentence: Sentence) -> str:
+def _role(mention: Mention, kind: str, document: Document) -> str:
+    sentence = document.sentences[mention.sentence]
     clause = f", {mention.clause} clause" if mention.clause else ""
     if mention.role:
         return _ROLES.get(mention.role, mention.role) + clause
@@ -78,12 +85,14 @@ def _role(mention: Mention, kind: str, sentence: Sentence) -> str:
     head = mention.head[0] if mention.head and not mention.head[1] else None
     word = head or (mention.words[0] if len(mention.words) == 1 else None)
     if word and kind == "overt" and sentence.deprels[word - 1] != "_":
-        return f"{sentence.deprels[word - 1]} in the tree"
+        tree = "the analyser’s tree" if document.analyzer else "the tree"
+        return f"{sentence.deprels[word - 1]} in {tree}"
     return "not given"
 
 
-def _confidence(mention: Mention) -> str:
-    origin = "given label"
-    if mention.predicted or mention.link_predicted:
-        origin = "predicted" if mention.predicted else "link predicted"
-    return origin if mention.confidence is None else f"{mention.confidence:.2f}, {origin}"
+def _link(mention: Mention, document: Document) -> str:
+    """Who put the mention in its chain, which says nothing of where its tag came from."""
+    if not (mention.predicted or mention.link_predicted):
+        return "reviewed" if document.reviewed else "as in the file"
+    origin = "predicted" if mention.predicted else "predicted for a given mention"
+    return origin + ("" if mention.confidence is None else f", confidence {mention.confidence:.2f}")

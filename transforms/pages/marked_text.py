@@ -66,19 +66,20 @@ class MarkedText:
                 chain.index,
                 str(chain.label),
                 mention.tag or "",
-                facts=mention_facts(mention, sentence),
+                facts=mention_facts(mention, document),
             )
             for marks in (self.marks, column.mentions, column.by_sentence[mark.sentence]):
                 marks.append(mark)
             chain.marks.append(mark)
         for entity, mentions in document.chains.items():
-            ranks = [_vagueness(each, document.sentences[each.sentence]) for each in mentions]
+            ranks = [vagueness(each, document.sentences[each.sentence]) for each in mentions]
             chains[entity].name = chains[entity].marks[ranks.index(min(ranks))].name
         _link(document.mentions, column.mentions, chains)
         return column
 
-    def add_markers(self, document: Document, column: Column) -> None:
+    def add_markers(self, document: Document, column: Column) -> list[tuple[Marker, Mark]]:
         """Marks the markers that no mention stands for."""
+        marked = []
         taken: set[Marker] = {marker for _, marker in match_zeros(document, document.mentions)}
         for marker in document.markers:
             if marker in taken:
@@ -93,9 +94,12 @@ class MarkedText:
             )
             name = f"{surface.token(marker.word)}{{{marker.tag}}}"
             mark = Mark(len(self.marks), marker.sentence, place, name, {"kind": "marker"})
-            mark.label, mark.style, mark.facts = marker.tag, "marker", marker_facts(marker)
+            mark.label, mark.style = marker.tag, "marker"
+            mark.facts = marker_facts(marker, document)
             self.marks.append(mark)
             column.by_sentence[marker.sentence].append(mark)
+            marked.append((marker, mark))
+        return marked
 
     def data(self) -> dict[str, Any]:
         """What the page's script needs. Marks that are described alike share the description."""
@@ -108,7 +112,7 @@ class MarkedText:
         return {
             "marks": marks,
             "descriptions": list(descriptions),
-            "chains": [[each.label, each.name, each.entity, each.side] for each in self.chains],
+            "chains": [[c.label, c.name, c.entity, c.side, c.style] for c in self.chains],
         }
 
 
@@ -117,7 +121,7 @@ def entity_labels(document: Document) -> dict[str, int]:
     return {entity: label for label, entity in enumerate(document.chains, 1)}
 
 
-def _vagueness(mention: Mention, sentence: Sentence) -> int:
+def vagueness(mention: Mention, sentence: Sentence) -> int:
     """A chain is named after its first mention that is more than a pronoun, if there is one."""
     if not mention.words:
         return 2
@@ -125,13 +129,12 @@ def _vagueness(mention: Mention, sentence: Sentence) -> int:
 
 
 def _link(mentions: list[Mention], marks: list[Mark], chains: Mapping[str, Chain]) -> None:
-    """An antecedent is the one that the labels state, or else the mention before in the chain."""
+    """Gives each mark the links that its labels state. The page finds the one before it itself."""
     by_id = {each.id: mark for each, mark in zip(mentions, marks, strict=True) if each.id}
     latest: dict[str, Mark] = {}
     for mention, mark in zip(mentions, marks, strict=True):
         stated = [by_id[name] for name in mention.antecedents if name in by_id]
-        before = [latest[mention.entity]] if mention.entity in latest else []
-        mark.links = [("Antecedent", other.number) for other in stated or before]
+        mark.links = [("Antecedent", other.number) for other in stated]
         others = [("Made up of", entity) for entity in mention.split_antecedents]
         others += [(f"Bridge ({how})" if how else "Bridge", to) for to, how in mention.bridges]
         mark.links += [

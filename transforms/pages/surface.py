@@ -36,6 +36,7 @@ class Block(NamedTuple):
     sentences: list[int]
     speaker: str | None
     is_anchors: bool
+    turn: int | None  # from 1; None outside a dialog
 
 
 class Leaf(NamedTuple):
@@ -70,22 +71,33 @@ def _surface(sentence: Sentence, is_spaced: bool) -> Surface:
     return surface
 
 
+def voices(document: Document) -> Iterator[Block]:
+    """Gives each sentence as a block of its own. Without turns, each new speaker starts one."""
+    turn_starts = [turn.start for turn in document.turns]
+    is_dialog = len(turn_starts) > 1
+    changes, before = 0, None
+    for index, sentence in enumerate(document.sentences):
+        speaker, is_anchors = sentence.speaker, sentence.comment("anchors") is not None
+        changes += speaker is not None and speaker != before
+        before, turn = speaker, changes
+        if turn_starts and sentence.offsets:
+            turn = bisect_right(turn_starts, sentence.offsets[0][0])
+        is_spoken = (speaker or is_dialog) and not is_anchors
+        yield Block([index], speaker, is_anchors, turn if is_spoken else None)
+
+
 def blocks(document: Document) -> list[Block]:
     """Groups the sentences. With no paragraphs or speakers to go by, each stands alone."""
-    turn_starts = [turn.start for turn in document.turns]
     opens = [any(c[1:].split()[:1] == ["newpar"] for c in s.comments) for s in document.sentences]
     has_paragraphs = any(opens[1:]) or document.text is not None
     found: list[Block] = []
-    before = None
-    for index, sentence in enumerate(document.sentences):
-        turn = bisect_right(turn_starts, sentence.offsets[0][0]) if sentence.offsets else 0
-        speaker, is_anchors = sentence.speaker, sentence.comment("anchors") is not None
-        place = (turn, speaker, is_anchors)
-        runs_on = place == before and not opens[index] and (has_paragraphs or speaker)
-        if not runs_on or len(found[-1].sentences) == _BLOCK_SENTENCES:
-            found.append(Block([], speaker, is_anchors))
-        found[-1].sentences.append(index)
-        before = place
+    for block, is_new in zip(voices(document), opens, strict=True):
+        is_same_voice = found and block._replace(sentences=found[-1].sentences) == found[-1]
+        runs_on = is_same_voice and not is_new and (has_paragraphs or block.speaker)
+        if runs_on and len(found[-1].sentences) < _BLOCK_SENTENCES:
+            found[-1].sentences.extend(block.sentences)
+        else:
+            found.append(block)
     return found
 
 

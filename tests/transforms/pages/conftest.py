@@ -1,4 +1,5 @@
 import pytest
+from browsing import STORY
 
 import prodrop
 from benchmarks.page_browser import CHROMIUM, headless_chromium
@@ -19,7 +20,7 @@ def visit(browser, tmp_path):
     inside = tmp_path.as_uri()
 
     def note_request(request):
-        if not (request.is_navigation_request() and request.url.startswith(inside)):
+        if not (request.is_navigation_request() and request.url.startswith((inside, "blob:"))):
             faults.append(request.url)
 
     def visit(target, fragment=""):
@@ -29,7 +30,9 @@ def visit(browser, tmp_path):
         page.goto(target.as_uri() + fragment)
         return page
 
-    with browser.new_page() as page:
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.set_default_timeout(20_000)
         page.on("request", note_request)
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda fault: faults.append(str(fault)))
@@ -46,3 +49,8 @@ def inline(tmp_path):
         return prodrop.read(path, "inline")[0]
 
     return inline
+
+
+@pytest.fixture
+def story(inline):
+    return inline(STORY)

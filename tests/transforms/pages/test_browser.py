@@ -1,58 +1,27 @@
 import json
 import re
+from collections import Counter
 from dataclasses import replace
 
 import pytest
+from browsing import MARKUP, STORY, TANGRAM, card, chosen, letters, press, shown
 from playwright.sync_api import expect
+from reports import report_on
 
 import prodrop
 from benchmarks.scoring_damage import as_text
 from pipelines import convert, score
 from schemas.document import Document, Marker
 from schemas.sentence import Sentence
+from transforms.analysis.analyzers import analyze_documents
+from transforms.analysis.markers import detect_markers
 from transforms.pages.comparison import comparison_page
 from transforms.pages.corpus import document_page, index_entry, index_page
+from transforms.report.page import report_page
 from transforms.scoring.scores import score_documents
 
-STORY = """\
-[Elif](elif) [[annesinin{P3sg elif}](anne) defterini{P3sg anne}](defter) buldu{A3sg elif}.
-Hemen açtı{Obj defter}{A3sg elif}.
-
-[Annesi{P3sg elif}](anne) [bahçeden](bahce) seslendi{A3sg anne}.
-"""
 # It misses the object, adds `Hemen`, and gives `açtı` to the mother.
 RESPONSE = STORY.replace("Hemen açtı{Obj defter}{A3sg elif}", "[Hemen](defter) açtı{A3sg anne}")
-MARKUP = """</script><img src=x onerror=alert(1)>"'&amp;<!--</title></template>{{1}}"""
-
-
-def card(page):
-    names, values = (page.locator(f"#details {tag}").all_inner_texts() for tag in ("dt", "dd"))
-    return {name: value.split("\n")[0] for name, value in zip(names, values, strict=True)}
-
-
-def chosen(page):
-    return "".join(page.locator("#details h2").all_inner_texts())
-
-
-def letters(page, style):
-    return "".join(page.locator(f"#text {style}").all_text_contents())
-
-
-def shown(page):
-    """The labels of the mentions that can be seen."""
-    handles = page.locator("#text [role=button]:visible")
-    return handles.evaluate_all("(all) => all.map((each) => each.dataset.label).join(' ')")
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-    return chosen(page)
-
-
-@pytest.fixture
-def story(inline):
-    return inline(STORY)
 
 
 @pytest.fixture
@@ -77,14 +46,14 @@ def test_choosing_a_suffix_lights_its_chain_and_describes_it(visit, story):
     assert card(page) == {
         "Tag": "P3sg: possessive, 3rd person singular",
         "Role": "possessor",
-        "Confidence": "0.88, predicted",
+        "Link": "predicted, confidence 0.88",
         "Antecedent": "açtı{A3sg}",
         "Chain": "1 Elif",
-        "Sentence": "3",
+        "Place": "sentence 3",
     }
     assert letters(page, ".lit") == "Elifsisi"
     assert page.locator("#text .lit[role]").count() == 5
-    page.get_by_role("button", name="açtı{A3sg}").click()
+    page.get_by_role("link", name="açtı{A3sg}").click()
     assert card(page)["Antecedent"] == "buldu{A3sg}"
 
 
@@ -105,7 +74,7 @@ def test_choosing_a_chain_from_the_list(page):
 
 
 def test_the_keyboard_alone(page):
-    stops = page.locator("header a, #filters input").count()
+    stops = page.locator("header a, #filters input:visible, #bar button:visible").count()
     assert press(page, *["Tab"] * (stops + 1), "Enter") == "Elif"
     assert press(page, "ArrowDown", "ArrowDown") == "buldu{A3sg}"
     assert page.locator(":focus").get_attribute("aria-label") == "buldu{A3sg}, chain 1"
@@ -261,7 +230,7 @@ def test_the_comparison_opens_another_document(compared):
     compared.wait_for_selector("#text >> text=geldi")
     compared.get_by_label("correct").check()
     assert shown(compared) == "1 1 1 1"
-    compared.get_by_label("Document").select_option("d1")
+    compared.get_by_role("combobox", name="Document").select_option("d1")
     assert compared.inner_text("#text p").startswith("Elif")
 
 
@@ -275,3 +244,99 @@ def test_a_chain_is_followed_into_text_that_is_not_laid_out_yet(visit, inline):
     expect(page.locator("#details")).to_be_in_viewport()
     assert press(page, "ArrowUp") == "Elif"
     expect(page.locator("#text .chosen").last).to_be_in_viewport(timeout=30_000)
+
+
+def test_the_address_follows_the_choice(compared):
+    page = compared
+    press(page, "ArrowRight")
+    name, address = chosen(page), page.url
+    assert re.search(r"#d1-m\d+$", address)
+    page.reload()
+    assert chosen(page) == name
+    press(page, "Escape")
+    assert page.url.endswith("#d1")
+
+
+def test_buttons_and_arrows_step_through_the_errors_of_one_document(compared):
+    forward = compared.get_by_role("button", name="Next error")
+    for _ in range(3):
+        forward.click()
+    assert (chosen(compared), compared.inner_text("#progress")[:6]) == ("Hemen", "3 of 3")
+    expect(forward).to_be_disabled()
+    compared.get_by_role("button", name="Previous error").click()
+    assert chosen(compared) == "açtı{A3sg}"
+    compared.focus("#documents")
+    assert press(compared, "ArrowRight", "ArrowRight") == "Hemen"
+    assert compared.input_value("#documents") == "d1"
+
+
+def test_a_long_antecedent_starts_on_the_line_of_its_name(visit, inline):
+    long = "dedesinden kalma çok eski ve kapağı paslanmış gümüş bir köstekli saat"
+    page = visit(document_page(inline(f"[{long}](s) durdu.\nKurdum{{Obj s}}."), ""), "#m2")
+    name = page.locator("dt", has_text="Antecedent").bounding_box()
+    link = page.locator("dd a", has_text="dedesinden").bounding_box()
+    assert link["height"] > 1.5 * name["height"]
+    assert abs(link["y"] - name["y"]) < 4
+
+
+def test_turns_have_numbers(visit):
+    [dialog] = prodrop.read(TANGRAM)
+    page = visit(document_page(dialog, ""))
+    numbers = page.locator(".turn-number").all_text_contents()
+    assert numbers == [str(turn) for turn in range(1, len(dialog.turns) + 1)]
+    page.locator(".turn").nth(1).locator("[role]").first.click()
+    assert card(page)["Place"] == "turn 2, sentence 4"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_anchors_stay_anchors_beside_a_format_that_has_none(visit, tmp_path, order):
+    prodrop.write(dialog := prodrop.read(TANGRAM), tmp_path / "t.itcc", "itcc")
+    scores = score_documents(*(dialog, prodrop.read(tmp_path / "t.itcc"))[::order])
+    page = visit(comparison_page(scores, "key", "response"), "#d1-m1")
+    assert page.locator(".block:not(.sides) .margin").all_inner_texts()[:2] == ["anchors", "1 A"]
+    assert card(page)["Tag"] == "anchor"
+    assert page.locator("#by-kind th", has_text="anchor").count() == 1
+
+
+def test_a_guessed_tag_is_called_a_guess(visit, inline):
+    document = inline("[Ben](a) geldim{Pro a}.\nGittim{A1sg a}.")
+    analyze_documents([document], Counter(), analyzer="builtin", language="tr")
+    detect_markers(document)
+    page = visit(document_page(document, ""), "#m2")
+    assert card(page)["Tag"] == "A1sg: agreement, 1st person singular (the analyser’s guess)"
+    assert card(page)["Link"] == "as in the file"
+    press(page, "ArrowDown")
+    assert card(page)["Tag"] == "A1sg: agreement, 1st person singular"
+
+
+def test_raw_text_keeps_its_paragraphs(visit, tmp_path):
+    (tmp_path / "a.txt").write_text("Geldim. Gördüm.\n\nYendim.", "utf-8")
+    documents = prodrop.read(tmp_path / "a.txt")
+    analyze_documents(documents, Counter(), analyzer="builtin", language="tr")
+    page = visit(document_page(documents[0], ""))
+    assert page.locator("#text p").all_inner_texts() == ["Geldim. Gördüm.", "Yendim."]
+
+
+def test_on_a_phone_every_control_has_a_name_and_room_for_a_finger(visit, story):
+    [dialog] = prodrop.read(TANGRAM)
+    pages = (
+        (document_page(story, "index.html"), ["e", "ArrowRight"]),
+        (document_page(story, "index.html"), ["e", "ArrowRight", "m"]),
+        (comparison_page(score_documents([story], [story]), "key", "response"), []),
+        (index_page([index_entry(story, "a.html")]), []),
+        (report_page(report_on(dialog), "tangram"), []),
+    )
+    for text, keys in pages:
+        page = visit(text)
+        page.set_viewport_size({"width": 360, "height": 740})
+        press(page, *keys)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        unnamed = r"- (?:button|link|checkbox|combobox|searchbox|option|listbox)(?! \")\b"
+        assert not re.findall(unnamed, page.locator("body").aria_snapshot())
+        controls = page.locator("button, input, select, summary, nav a, dd a, [role=button]")
+        boxes = controls.evaluate_all(
+            "(all) => all.map((each) => [each.outerHTML, each.offsetWidth, each.offsetHeight])"
+        )
+        assert not [html for html, *size in boxes if 0 < min(size) < 24]
+    names = page.locator("#agreement tbody th:visible")
+    assert min(names.evaluate_all("(all) => all.map((each) => each.offsetWidth)")) > 100

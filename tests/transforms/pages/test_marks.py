@@ -1,7 +1,7 @@
 import unicodedata
-from pathlib import Path
 
 import pytest
+from browsing import TANGRAM
 from chains import chained
 from generated import documents
 from hypothesis import given
@@ -26,7 +26,6 @@ SIGNS = {
     "gap null": "∅ ",
     "gap ellipsis": "… ",
 }
-TANGRAM = Path(prodrop.__file__).parent / "pipelines/samples/tangram.json"
 
 
 def drawn(document, sentence=0):

@@ -1,11 +1,9 @@
-from pathlib import Path
-
+from browsing import TANGRAM
 from reports import labelled, report_on
 
 import prodrop
 from transforms.report.page import report_page
 
-TANGRAM = Path(prodrop.__file__).parent / "pipelines" / "samples" / "tangram.json"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 

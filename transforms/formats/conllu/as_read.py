@@ -6,7 +6,7 @@ from operator import attrgetter
 from schemas.document import Document, Mention
 from schemas.sentence import Sentence
 
-_facts = attrgetter(*sorted(set(Mention.__slots__) - {"tag", "attributes"}))
+_facts = attrgetter(*sorted(set(Mention.__slots__) - {"tag", "tag_guessed", "attributes"}))
 _attributes = attrgetter("attributes")
 _COREFERENCE = ("misc", "empty_nodes")
 _OTHERS = sorted(set(Sentence.__slots__) - {*_COREFERENCE, "offsets", "lines"})

@@ -202,6 +202,8 @@ def write(document: Document, losses: Counter[str]) -> str:
         and as_read.has_same_coreference(document)
     ):
         return as_read.text_of(document) or "".join(map(format_sentence, document.sentences))
+    # A zero that is new to a CorefUD document brings DEPS, which every word must then have.
+    needs_completing |= not all(each.words or each.empty_nodes for each in document.mentions)
     texts = []
     for index, mentions in enumerate(document.mentions_by_sentence()):
         if document.turns:
@@ -210,7 +212,7 @@ def write(document: Document, losses: Counter[str]) -> str:
         if needs_completing:
             sentence = _completed(sentence, document, index)
             mentions = [_with_head(mention, sentence) for mention in mentions]
-        if index == 0:
+        if index == 0 and _needs_opening(document):
             sentence = replace(sentence, comments=_opening(document, sentence.comments, fields))
         texts.append(format_sentence(write_mentions(sentence, mentions, fields, entity_id, losses)))
     return "".join(texts)
@@ -256,14 +258,22 @@ def _completed(sentence: Sentence, document: Document, index: int) -> Sentence:
     return sentence
 
 
-def _opening(document: Document, comments: list[str], fields: tuple[str, ...]) -> list[str]:
-    """Adds `# newdoc` and `# global.Entity` where the document needs and lacks them."""
-    is_foreign = _is_foreign(document)
-    declares = any(_DECLARATION.search(line) for line in comments)
+def declare_entities(document: Document) -> None:
+    """Lets a document that was taken out of its file open a file of its own."""
+    if document.sentences and not _is_foreign(document):
+        first, fields = document.sentences[0], document.entity_fields or _DEFAULT_FIELDS
+        first.comments = _opening(document, first.comments, fields)
+
+
+def _needs_opening(document: Document) -> bool:
     # Resolving a plain UD file gives it its first mentions.
     gained = bool(document.mentions) and not document.entity_fields and document.ranker is not None
-    if not (is_foreign or gained):
-        return comments
+    return gained or _is_foreign(document)
+
+
+def _opening(document: Document, comments: list[str], fields: tuple[str, ...]) -> list[str]:
+    """Adds `# newdoc` and `# global.Entity` where the document lacks them."""
+    declares = any(_DECLARATION.search(line) for line in comments)
     comments = comments.copy()
     newdoc = next((index for index, line in enumerate(comments) if _NEWDOC.match(line)), None)
     if newdoc is None and not document.part:

@@ -3,8 +3,6 @@
 const PAGE = 500;
 const body = document.querySelector("tbody");
 const [search, found, more] = ["search", "found", "more"].map((id) => document.getElementById(id));
-// `isik` finds `Işık`.
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ı", "i");
 const rows = [...body.rows].map((element) => {
   const cells = [...element.cells].map((cell) => cell.textContent);
   return { element, cells, words: folded(`${cells[0]} ${cells[1]}`) };

@@ -1,12 +1,14 @@
 "use strict";
 const fits = (mark, box) => mark.facets[box.name] === box.value;
+const isAntecedent = ([relation]) => /antecedent/i.test(relation);
+const inChain = (mark, direction) => mark?.chain?.marks[mark.chain.marks.indexOf(mark) + direction];
 
 // The marks of the text on show, joined to their elements. transforms/pages/marks.py explains them.
 class MarkedText {
   constructor(element) {
     const data = JSON.parse(element.querySelector("script").textContent);
     const descriptions = data.descriptions.map(([facets, facts]) => ({ facets: Object.fromEntries(facets), facts }));
-    this.chains = data.chains.map(([label, name, entity, side], index) => ({ index, label, name, entity, side, marks: [] }));
+    this.chains = data.chains.map(([label, name, entity, side, style], index) => ({ index, label, name, entity, side, style, marks: [] }));
     this.marks = data.marks.map(([name, sentence, chain, description, links, twin], number) => (
       { number, name, sentence, chain: this.chains[chain], ...descriptions[description], links, twin, elements: [], shown: true }
     ));
@@ -14,21 +16,43 @@ class MarkedText {
       mark.chain?.marks.push(mark);
       mark.twin = this.marks[mark.twin];
       mark.links = mark.links.map(([relation, number]) => [relation, this.marks[number]]);
-      mark.antecedents = mark.links.filter(([relation]) => /antecedent/i.test(relation)).map(([, other]) => other);
+      mark.firstChain = mark.chain;
     }
-    this.inOrder = [];
     for (const piece of element.querySelectorAll("[data-mark]")) {
       const mark = this.markOf(piece);
       mark.elements.push(piece);
-      if (piece.hasAttribute("role")) {
-        mark.handle = piece;
-        mark.place = this.inOrder.push(mark) - 1;
-      }
+      if (piece.hasAttribute("role")) this.setHandle(mark, piece);
     }
+    this.element = element;
+    this.rank();
+  }
+
+  // The sign by which a mark is chosen. It has no text, so it needs a name.
+  setHandle(mark, piece) {
+    mark.handle = piece;
+    piece.ariaLabel = mark.chain ? `${mark.name}, chain ${mark.chain.label}` : mark.name;
+  }
+
+  // Puts the marks in the order in which the arrows meet them.
+  rank() {
+    this.inOrder = Array.from(this.element.querySelectorAll("[role]"), (piece) => this.markOf(piece));
+    this.inOrder.forEach((mark, rank) => { mark.rank = rank; });
+  }
+
+  // The links that the labels state and no correction has undone; an antecedent is else the mention before.
+  linksOf(mark) {
+    const holds = (other) => (other.chain === mark.chain) === (other.firstChain === mark.firstChain);
+    const links = mark.links.filter(([, other]) => !other.gone && holds(other));
+    const before = inChain(mark, -1);
+    return before && !links.some(isAntecedent) ? [["Antecedent", before], ...links] : links;
+  }
+
+  antecedentsOf(mark) {
+    return mark ? this.linksOf(mark).filter(isAntecedent).map(([, other]) => other) : [];
   }
 
   markOf(piece) {
-    return this.marks[piece.dataset.mark];
+    return this.marks[piece.dataset?.mark];
   }
 
   // A mark's own pieces, and all that lies between its brackets.
@@ -61,9 +85,9 @@ class MarkedText {
   }
 
   step(from, direction) {
-    const start = from ? (this.isEcho(from) ? from.twin : from).place : direction > 0 ? -1 : this.inOrder.length;
-    for (let place = start + direction; this.inOrder[place]; place += direction) {
-      const mark = this.inOrder[place];
+    const start = from ? (this.isEcho(from) ? from.twin : from).rank : direction > 0 ? -1 : this.inOrder.length;
+    for (let rank = start + direction; this.inOrder[rank]; rank += direction) {
+      const mark = this.inOrder[rank];
       if (mark.shown && !this.isEcho(mark)) return mark;
     }
     return undefined;
@@ -71,7 +95,7 @@ class MarkedText {
 
   filter(boxes) {
     const off = boxes.filter((box) => !box.checked);
-    for (const mark of this.marks) {
+    for (const mark of this.inOrder) {
       const shown = !off.some((box) => fits(mark, box));
       if (shown !== mark.shown) for (const piece of mark.elements) piece.classList.toggle("off", !shown);
       mark.shown = shown;
@@ -81,6 +105,6 @@ class MarkedText {
   // How many marks a box stands for, among those that the other rows of boxes let through.
   count(box, boxes) {
     const off = boxes.filter((other) => !other.checked && other.name !== box.name);
-    return this.marks.filter((mark) => fits(mark, box) && !this.isEcho(mark) && !off.some((other) => fits(mark, other))).length;
+    return this.inOrder.filter((mark) => fits(mark, box) && !this.isEcho(mark) && !off.some((other) => fits(mark, other))).length;
   }
 }

@@ -2,8 +2,8 @@
 // Choosing, filtering and the keyboard. Whatever comes from the data is set as text, never as markup.
 const [article, details, help, chainList, documents] = ["text", "details", "help", "chains", "documents"].map((id) => document.getElementById(id));
 const boxes = [...document.querySelectorAll("#filters input[name]")];
-const painted = {};
-let text, chosen, tabStop;
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+let text, chosen, tabStop, isKeyHeld;
 
 function element(name, properties, ...children) {
   const made = Object.assign(document.createElement(name), properties);
@@ -12,31 +12,46 @@ function element(name, properties, ...children) {
 }
 
 function paint(style, marks, piecesOf = (mark) => text.piecesOf(mark)) {
-  for (const piece of painted[style] ?? []) piece.classList.remove(style);
-  painted[style] = marks.flatMap(piecesOf);
-  for (const piece of painted[style]) piece.classList.add(style);
+  for (const piece of article.querySelectorAll(`.${style}`)) piece.classList.remove(style);
+  for (const piece of marks.flatMap(piecesOf)) piece.classList.add(style);
 }
 
-function inChain(mark, direction) {
-  return mark?.chain?.marks[mark.chain.marks.indexOf(mark) + direction];
+function addressOf(mark) {
+  return `#${[documents?.value, mark && `m${mark.number + 1}`].filter(Boolean).join("-")}`;
+}
+
+function showAddress() {
+  if (isKeyHeld) return; // Browsers refuse a flood of these.
+  try {
+    history.replaceState(null, "", chosen || documents ? addressOf(chosen) : location.href.split("#")[0]);
+  } catch {
+    // A notebook's frame has no address of its own.
+  }
+}
+
+function linkTo(mark, ...children) {
+  const onclick = (event) => {
+    event.preventDefault();
+    choose(mark);
+  };
+  return element("a", { href: addressOf(mark), onclick }, ...children);
 }
 
 function describe(mark) {
   const rows = mark.facts.map(([name, value]) => [name, value]);
-  for (const [relation, other] of mark.links) {
+  for (const [relation, other] of text.linksOf(mark)) {
     const back = mark.sentence - other.sentence;
-    const distance = back ? `${Math.abs(back)} sentence${Math.abs(back) > 1 ? "s" : ""} ${back > 0 ? "back" : "on"}` : "same sentence";
-    const link = element("button", { onclick: () => choose(other) }, element("bdi", {}, other.name));
-    rows.push([relation, link, element("span", { className: "muted" }, ` ${distance}`)]);
+    const distance = back ? `${counted(Math.abs(back), "sentence")} ${back > 0 ? "back" : "on"}` : "same sentence";
+    rows.push([relation, linkTo(other, element("bdi", {}, other.name)), element("span", { className: "muted" }, ` ${distance}`)]);
   }
-  if (mark.chain && !mark.antecedents.length) rows.push(["Antecedent", "none: it starts its chain"]);
+  if (mark.chain && !text.antecedentsOf(mark).length) rows.push(["Antecedent", "none: it starts its chain"]);
   for (const side of [mark, mark.twin].filter((each) => each?.chain).sort((a, b) => a.number - b.number)) {
     const { label, name, entity, marks } = side.chain;
     const place = element("span", { className: "muted" }, ` mention ${marks.indexOf(side) + 1} of ${marks.length} · id ${entity}`);
     rows.push([side.chain.side ? `${side.chain.side}’s chain` : "Chain", element("b", {}, label), " ", element("bdi", {}, name), place]);
   }
-  const address = `#${documents ? `${documents.value}-` : ""}m${mark.number + 1}`;
-  rows.push(["Sentence", element("a", { href: address, title: "A link to this mention" }, mark.sentence)]);
+  const turn = mark.handle.closest(".block").querySelector(".turn-number")?.textContent;
+  rows.push(["Place", linkTo(mark, `${turn ? `turn ${turn}, ` : ""}sentence ${mark.sentence}`)]);
   const steps = [["Previous", inChain(mark, -1)], ["Next", inChain(mark, 1)]].map(([name, other]) => (
     element("button", { name, ariaDisabled: String(!other), onclick: () => other && choose(other, name) }, name)
   ));
@@ -51,10 +66,7 @@ function describe(mark) {
 function setTabStop(mark) {
   const previous = tabStop;
   tabStop = mark;
-  if (mark) {
-    mark.handle.tabIndex = 0;
-    mark.handle.ariaLabel = mark.chain ? `${mark.name}, chain ${mark.chain.label}` : mark.name;
-  }
+  if (mark) mark.handle.tabIndex = 0;
   if (previous && previous !== mark) previous.handle.tabIndex = -1;
 }
 
@@ -67,12 +79,14 @@ function choose(mark, button) {
   article.classList.toggle("choosing", Boolean(mark));
   paint("lit", members);
   paint("member", members, (member) => member.elements); // These show whatever the filters say.
-  paint("antecedent", mark?.antecedents ?? []);
+  paint("antecedent", text.antecedentsOf(mark));
   paint("chosen", sides);
   details.replaceChildren(...(mark ? describe(mark) : []));
   help.hidden = Boolean(mark);
   chainList?.querySelector("[aria-current]")?.removeAttribute("aria-current");
   chainList?.querySelector(`[data-chain="${mark?.chain?.index}"]`)?.setAttribute("aria-current", "true");
+  if (mark || last) showAddress();
+  article.dispatchEvent(new Event("choice"));
   if (!mark) {
     keepTabStop();
     if (last) tabStop?.handle.focus({ preventScroll: true });
@@ -84,12 +98,17 @@ function choose(mark, button) {
 }
 
 function keepTabStop() {
-  if (!chosen && !tabStop?.shown) setTabStop(text.step(tabStop, 1) ?? text.step(undefined, 1));
+  if (tabStop?.gone) tabStop = undefined;
+  if (!chosen) setTabStop(tabStop?.shown ? tabStop : text.step(tabStop, 1) ?? text.step(undefined, 1));
 }
 
 function filter() {
   text.filter(boxes);
-  for (const box of boxes) box.parentElement.querySelector(".count").textContent = text.count(box, boxes).toLocaleString("en");
+  for (const box of boxes) {
+    box.parentElement.querySelector(".count").textContent = text.count(box, boxes).toLocaleString("en");
+    // A kind that this text lacks is no filter.
+    box.parentElement.hidden = box.name !== "verdict" && !text.inOrder.some((mark) => fits(mark, box));
+  }
   keepTabStop();
 }
 
@@ -108,7 +127,8 @@ function follow() {
   const isNew = isKnown && documents.value !== name;
   if (isNew) documents.value = name;
   if (isNew || !text) open();
-  if (text.marks[number - 1]) choose(text.marks[number - 1]);
+  const mark = text.marks[number - 1];
+  if (mark && !mark.gone) choose(mark);
   else if (isKnown) document.getElementById("filters").scrollIntoView();
 }
 
@@ -117,16 +137,18 @@ const MOVES = {
   ArrowLeft: (from) => text.step(from, -1),
   ArrowDown: (from) => inChain(from, 1),
   ArrowUp: (from) => inChain(from, -1),
-  a: (from) => from?.antecedents.find((other) => other.chain.side === from.chain.side),
+  a: (from) => text.antecedentsOf(from).find((other) => other.chain.side === from.chain.side),
   Enter: (from) => from,
 };
 Object.assign(MOVES, { A: MOVES.a, " ": MOVES.Enter });
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target === documents) return;
+  const isSideways = event.key === "ArrowLeft" || event.key === "ArrowRight";
+  // In the list of documents too, a sideways arrow steps within the one on show.
+  if (event.ctrlKey || event.metaKey || event.altKey || (event.target === documents && !isSideways)) return;
+  isKeyHeld = event.repeat;
   if (event.key === "Escape") return choose();
   const focused = text.markOf(event.target);
-  const isSideways = event.key === "ArrowLeft" || event.key === "ArrowRight";
   // Outside the text, Enter and Space keep their meaning, and so do up and down with nothing chosen.
   const applies = focused || isSideways || (chosen && MOVES[event.key] !== MOVES.Enter);
   if (!Object.hasOwn(MOVES, event.key) || !applies || (event.shiftKey && event.key !== "A")) return;
@@ -134,6 +156,12 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   const target = MOVES[event.key](chosen ?? focused);
   if (target) choose(target);
+});
+
+document.addEventListener("keyup", () => {
+  if (!isKeyHeld) return;
+  isKeyHeld = false;
+  showAddress();
 });
 
 article.addEventListener("click", (event) => {
@@ -156,4 +184,3 @@ document.getElementById("filters").addEventListener("change", ({ target }) => {
   else filter();
 });
 addEventListener("hashchange", follow);
-follow();
