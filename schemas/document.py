@@ -88,6 +88,8 @@ class Turn(NamedTuple):
     speaker: str
     start: int
     end: int
+    time: str | None = None  # `2024-05-03T18:04` in a chat, `00:01:02.500` in a recording
+    end_time: str | None = None
 
 
 class Views(Protocol):

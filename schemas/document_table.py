@@ -86,6 +86,8 @@ _TURN = _record(
     ("speaker", _TEXT, "Who speaks."),
     ("start", _NUMBER, "The first character in the document's text."),
     ("end", _NUMBER, "The character after the last."),
+    ("time", _TEXT, "When it was sent, or where it starts in a recording."),
+    ("end_time", _TEXT, "Where it ends in a recording."),
 )
 
 DOCUMENTS = table_schema(

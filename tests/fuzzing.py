@@ -16,6 +16,7 @@ sys.path.append(str(Path(__file__).resolve().parent.parent))
 
 import jobs
 import notations
+import pyarrow as pa
 import raw_corpora
 
 from schemas.document import Document
@@ -38,6 +39,7 @@ from transforms.formats.tables import parquet
 from transforms.pages.corpus import document_page
 from transforms.writing.splits import parse_splits
 
+CHATS = Path(__file__).parent / "cases" / "chats"
 TREEBANK = {name: partial(bytes, data) for name, data in raw_corpora.TREEBANK.items()}
 
 
@@ -87,6 +89,15 @@ def seeds(target):
     own = {
         "corefud": [jobs.corpus(), jobs.TRAPS],
         "inline": ["[Elif](e) [evini{P3sg e}](ev) sattı{A3sg e}.\n\n@e [Onu](ev) al{A2sg b}."],
+        "csv": ['id;metin\r\n1;"Geldim;\n""gördüm""."\r\n2;Gitti.\r\n'],
+        "tsv": ['id\ttext\n1\t"Gel" dedi.\n'],
+        "messages": [(CHATS / "messages.jsonl").read_bytes()],
+        "srt": ["1\n00:00:01,000 --> 00:00:02,000\n- Geldin mi?\n- <i>Geldim.</i>\n"],
+        "vtt": ["WEBVTT\n\nNOTE a\n\nb\n00:01.000 --> 00:02.000\n<v Ece>Geldim &amp; gittim\n"],
+        "telegram": ['{"messages": [{"from": "Ece", "date": "1", "text": ["a", {"text": "b"}]}]}'],
+        "transcript": [(CHATS / "transcript.txt").read_bytes()],
+        "whatsapp": [path.read_bytes() for path in sorted(CHATS.glob("whatsapp-*"))],
+        "parquet-table": [parquet.shard_bytes(pa.table({"id": [1], "text": ["Geldim."]}))],
         "itcc": [raw_corpora.CAT_CONLL],
         "labelbox": [json.dumps(raw_corpora.LABELBOX)],
         "manifest": [to_json(manifest)],

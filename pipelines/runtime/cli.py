@@ -62,10 +62,21 @@ def add_read_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--layer", metavar="NAME", help="the labeller to use; default: the one with most mentions"
     )
+    parser.add_argument("--text_column", metavar="NAME", help="of a table; default: its only text")
+    parser.add_argument("--id_column", metavar="NAME", help="names the documents; default: `id`")
+    parser.add_argument("--speaker_column", metavar="NAME", help="makes each row a turn")
 
 
 def read_options(arguments: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(arguments.format, arguments.encoding, arguments.treebank, arguments.layer)
+    return ReadOptions(
+        arguments.format,
+        arguments.encoding,
+        arguments.treebank,
+        arguments.layer,
+        text_column=arguments.text_column,
+        id_column=arguments.id_column,
+        speaker_column=arguments.speaker_column,
+    )
 
 
 def parse_arguments(

@@ -27,7 +27,7 @@ def tokenize_document(document: Document) -> None:
     text = document.text or ""
     sentences = [
         ([(start + a, start + b) for a, b in spans] if start else spans, speaker)
-        for speaker, start, end in stretches(document)
+        for speaker, start, end, *_ in stretches(document)
         for spans in tokenize(text[start:end])
     ]
     set_sentences(document, sentences, {})

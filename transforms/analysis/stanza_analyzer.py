@@ -85,7 +85,7 @@ class StanzaAnalyzer:
         pieces = [
             (number, speaker, start, text)
             for number, document in enumerate(documents)
-            for speaker, start, end in stretches(document)
+            for speaker, start, end, *_ in stretches(document)
             if (text := (document.text or "")[start:end]).strip()
         ]
         if not pieces:

@@ -4,7 +4,8 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import IO, NamedTuple
 
 from schemas.document import Document
 from schemas.errors import Reject
@@ -51,6 +52,37 @@ class Cuts:
     preamble: re.Pattern[bytes] | None = None  # a line that holds for the documents after it
 
 
+class Slice(NamedTuple):
+    """Whole documents of a table, with all that its reader must know of what came before."""
+
+    data: bytes
+    start: int
+    first_line: int
+    first_number: int
+    preamble: str
+
+    def of(self, whole: Source) -> Source:
+        return replace(
+            whole,
+            data=self.data,
+            first_line=self.first_line,
+            first_number=self.first_number,
+            preamble=self.preamble,
+        )
+
+
+@dataclass(frozen=True)
+class Slicing:
+    """In place of `Cuts`, for a table: where its documents end cannot be seen from a few lines."""
+
+    # Streams a file as slices of about so many bytes. The source has all but the data.
+    slices: Callable[[IO[bytes], Source, int], Iterator[Slice]]
+    # Says whether a file that was only met in a folder holds text, unlike a list of splits.
+    is_input: Callable[[IO[bytes], Opening], bool]
+    # Where a slice is not the file's own bytes: gives it again, from its start and size.
+    again: Callable[[IO[bytes], int, int], bytes] | None = None
+
+
 @dataclass(frozen=True)
 class StoredSources:
     """For a format whose documents remember the sources that they came from."""
@@ -76,3 +108,5 @@ class Format:
     group: Callable[[str], tuple[str, int | str]] | None = None
     stored: StoredSources | None = None
     also: str | None = None  # the format that reads a second form of the same corpus
+    is_guess: bool = False  # `recognises` may be wrong either way, so --from overrules it
+    slicing: Slicing | None = None

@@ -68,6 +68,7 @@ KINDS: dict[str, Callable[[Document], int]] = {
     ),
     "character offsets": _per_sentence(lambda s: len(s.offsets)),
     "turn bounds": lambda document: len(document.turns),
+    "times of turns": lambda document: sum(turn.time is not None for turn in document.turns),
     "document metadata": lambda document: len(document.meta.keys() - {HEADING, GUESSED_SENTENCES}),
     "mentions of other layers": lambda document: sum(map(len, document.other_layers.values())),
     "empty nodes that are no zero mention": _unmentioned_nodes,

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from schemas.document import Document
 from schemas.errors import FormatError, Reject, UsageError
+from transforms.formats.chats import messages, subtitles, telegram, transcript, whatsapp
 from transforms.formats.checks import check_document
 from transforms.formats.conll import ontonotes
 from transforms.formats.conllu import corefud
@@ -21,7 +22,7 @@ from transforms.formats.layers import choose_layer
 from transforms.formats.metu import mtcc, treebank, xces
 from transforms.formats.review import accept_review
 from transforms.formats.source import Source
-from transforms.formats.tables import links, shards
+from transforms.formats.tables import delimited, links, parquet_input, shards
 from transforms.formats.text import crac, filled, inline, raw
 
 # The first format that recognises a file wins, so the more particular ones come first.
@@ -33,6 +34,10 @@ _FORMATS = (
     jsonl.FORMAT,
     native.FORMAT,
     labelbox.FORMAT,
+    telegram.FORMAT,
+    messages.FORMAT,
+    subtitles.SRT,
+    subtitles.WEBVTT,
     treebank.FORMAT,
     mtcc.FORMAT,
     xces.FORMAT,
@@ -44,6 +49,11 @@ _FORMATS = (
     corefud.FORMAT,
     filled.FORMAT,
     filled.JSONL_FORMAT,
+    whatsapp.FORMAT,
+    transcript.FORMAT,
+    delimited.CSV,
+    delimited.TSV,
+    parquet_input.FORMAT,
 )
 FORMATS = {each.name: each for each in _FORMATS}
 READERS = {each.name: each.read for each in _FORMATS if each.read}
@@ -66,14 +76,17 @@ def detect_format(
     opening = Opening.of(extension, head, encoding)
     if not opening.text.strip():
         raise FormatError("the file is empty")
+    if opening.extension in (".xlsx", ".xls", ".ods") and "\0" in opening.text:
+        raise FormatError('a workbook is not read; save its sheet as "CSV UTF-8"')
     readable = [FORMATS[name] for name in READABLE]
     seen = [each for each in readable if each.recognises and each.recognises(opening)]
     if named:
         wanted = find_format(named, READABLE)
         if wanted.also and FORMATS[wanted.also] in seen:
             return FORMATS[wanted.also]
-        if seen and wanted.recognises and wanted not in seen:
-            raise FormatError(f"--from says {wanted.name}, but the file looks like {seen[0].name}")
+        sure = [each for each in seen if not each.is_guess]
+        if sure and wanted.recognises and not wanted.is_guess and wanted not in sure:
+            raise FormatError(f"--from says {wanted.name}, but the file looks like {sure[0].name}")
         return wanted
     by_extension = [each for each in readable if opening.extension in each.extensions]
     by_extension.sort(key=lambda each: each.recognises is not None)

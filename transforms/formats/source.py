@@ -4,8 +4,17 @@ import codecs
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from schemas.errors import FormatError, Reject
+
+
+class Columns(NamedTuple):
+    """The columns of a table that the user named."""
+
+    text: str | None = None
+    id: str | None = None
+    speaker: str | None = None
 
 
 @dataclass(slots=True)
@@ -17,16 +26,18 @@ class Source:
     name: str = "text"  # the path below the input folder, without its extension
     encoding: str | None = None  # None is the format's own default
     layer: str | None = None
+    columns: Columns = field(default_factory=Columns)
     is_response: bool = False  # it is to be scored, so a model's clusters go before the gold ones
     first_line: int = 1
     first_number: int = 0  # documents of the file that come before `data`
     part: int = 0  # above 0, `data` starts inside a document
     continues: bool = False  # `data` ends inside a document
-    preamble: str = ""  # the last line before `data` that matched the format's `Cuts.preamble`
+    preamble: str = ""  # the last match of `Cuts.preamble` before `data`, or a `Slice`'s own
     siblings: list["Source"] = field(default_factory=list)  # the rest of a document's files
     treebank: Mapping[str, Callable[[], bytes]] | None = None  # --treebank: path to loader
     repairs: Counter[str] = field(default_factory=Counter)  # harmless faults, by kind
     losses: Counter[str] = field(default_factory=Counter)  # what the model cannot hold, by kind
+    guesses: Counter[str] = field(default_factory=Counter)  # made for want of --from
 
     @property
     def stem(self) -> str:

@@ -14,6 +14,8 @@ from transforms.formats.registry import FORMATS, WRITABLE, find_format, write_te
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load_documents
 
+_USUAL_FORMATS = {".conll": "ontonotes", ".txt": "crac"}  # where several have the extension
+
 
 def read(
     path: str | os.PathLike[str],
@@ -22,11 +24,22 @@ def read(
     encoding: str | None = None,
     treebank: str | os.PathLike[str] | None = None,
     layer: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    speaker_column: str | None = None,
     analyzer: str = "none",
     language: str = "tr",
 ) -> list[Document]:
     """Reads a file, folder or glob and finds its markers. A broken document raises ProdropError."""
-    options = ReadOptions(format, encoding, os.fspath(treebank) if treebank else None, layer)
+    options = ReadOptions(
+        format,
+        encoding,
+        os.fspath(treebank) if treebank else None,
+        layer,
+        text_column=text_column,
+        id_column=id_column,
+        speaker_column=speaker_column,
+    )
     counts: Counter[str] = Counter()
     documents = load_documents([os.fspath(path)], options, counts)
     if analyzer != "none" or not all(document.sentences for document in documents):
@@ -52,8 +65,7 @@ def write(
     fitting = [name for name in WRITABLE if FORMATS[name].extensions[0] == extension]
     if not format and not fitting:
         raise UsageError(f"{path}: the extension names no format; pass one of {WRITABLE}")
-    # `.conll` is OntoNotes unless the caller asks for clones.
-    default = "ontonotes" if "ontonotes" in fitting else "".join(fitting[:1])
+    default = _USUAL_FORMATS.get(extension) or "".join(fitting[:1])
     name = find_format(format or default, WRITABLE).name
     losses: Counter[str] = Counter()
     given = [documents] if isinstance(documents, Document) else documents

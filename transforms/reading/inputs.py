@@ -12,13 +12,16 @@ from typing import IO
 from schemas.errors import FormatError, ProdropError, Reject
 from schemas.manifest import MANIFEST, REJECTS, RUN
 from transforms import storage
-from transforms.formats.format import OPENING_BYTES
+from transforms.formats.format import OPENING_BYTES, Format, Opening
 from transforms.formats.registry import EXTENSIONS, FORMATS, detect_format
+from transforms.formats.source import Columns
+from transforms.formats.tables import parquet_input
 from transforms.reading.listing import InputFile, Listing
 from transforms.reading.names import readable, split_extension, unique_names
 
 _UNKNOWN = "files of no known format"
 _RECORDS = "manifests and other records of a run"
+_NO_TEXT = "tables in which no column plainly holds text (name it with --text_column)"
 _HAS_TEXT = re.compile(rb'"text"\s*:\s*"').search
 
 
@@ -30,6 +33,13 @@ class ReadOptions:
     layer: str | None = None
     is_response: bool = False  # see `Source`
     whole_words: int = 0  # a document of up to so many words is never cut into parts
+    text_column: str | None = None
+    id_column: str | None = None
+    speaker_column: str | None = None
+
+    @property
+    def columns(self) -> Columns:
+        return Columns(self.text_column, self.id_column, self.speaker_column)
 
 
 @dataclass
@@ -62,7 +72,13 @@ def _identify(file: InputFile, options: ReadOptions) -> InputFile | Reject | str
     try:
         with open_checked(file.path) as stream:
             head = stream.read(OPENING_BYTES)
-        found = detect_format(extension, head, options.format, options.encoding)
+            found = detect_format(extension, head, options.format, options.encoding)
+            found = _table_or(found, stream, head, options)
+            is_asked_for = file.is_named or options.format or any(options.columns)
+            if found.slicing and not is_asked_for:
+                opening = Opening.of(extension, head, options.encoding)
+                if not found.slicing.is_input(stream, opening):
+                    return _NO_TEXT
     except FormatError as error:
         if may_be_record:
             return _RECORDS
@@ -75,6 +91,17 @@ def _identify(file: InputFile, options: ReadOptions) -> InputFile | Reject | str
         return _UNKNOWN
     is_whole = len(head) == file.size < OPENING_BYTES
     return file._replace(format=found.name, digest=storage.checksum([head]) if is_whole else "")
+
+
+def _table_or(found: Format, stream: IO[bytes], head: bytes, options: ReadOptions) -> Format:
+    """Tells the tables that their opening alone does not give away."""
+    if found.name == "parquet" and parquet_input.is_foreign(stream):
+        return parquet_input.FORMAT
+    # A spreadsheet saves its tab-separated text as `.txt`.
+    is_prose = found.name in ("text", "transcript") and not options.format
+    if is_prose and any(options.columns) and b"\t" in head.partition(b"\n")[0]:
+        return FORMATS["tsv"]
+    return found
 
 
 def _holds_documents(extension: str, head: bytes, options: ReadOptions) -> bool:
@@ -114,6 +141,7 @@ def identify(files: Sequence[InputFile], options: ReadOptions) -> Inputs:
 def _nothing_known(patterns: Sequence[str]) -> ProdropError:
     return ProdropError(
         f"no file of a known format matches {', '.join(patterns)}; name the format with --from"
+        ", or a table's text with --text_column"
     )
 
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 from schemas.document import Document
 from schemas.errors import FormatError, ProdropError, Reject
 from transforms import storage
-from transforms.formats.registry import read_source
+from transforms.formats.registry import FORMATS, read_source
 from transforms.formats.source import Source
 from transforms.reading.inputs import ReadOptions, find_inputs, open_checked
 from transforms.reading.names import readable
@@ -23,6 +23,8 @@ def piece_bytes(piece: Piece) -> list[bytes]:
     if piece.start is None:
         return [read_whole(file.path) for file in piece.files]
     with open_checked(piece.files[0].path) as stream:
+        if (slicing := FORMATS[piece.files[0].format].slicing) and slicing.again:
+            return [slicing.again(stream, piece.start, piece.size)]
         stream.seek(piece.start)
         return [stream.read(piece.size)]
 
@@ -42,6 +44,7 @@ def load_piece(
     )
     source = replace(
         first,
+        columns=options.columns,
         is_response=options.is_response,
         first_line=piece.first_line,
         first_number=piece.first_number,
@@ -58,6 +61,8 @@ def load_piece(
         yield item
     counts.update({f"repaired/{kind}": count for kind, count in (+source.repairs).items()})
     counts.update({f"lost/reading/{kind}": count for kind, count in (+source.losses).items()})
+    if not options.format:
+        counts.update({f"guessed/{kind}": count for kind, count in source.guesses.items()})
 
 
 @cache

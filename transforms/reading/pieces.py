@@ -11,8 +11,9 @@ from typing import IO
 from schemas.errors import FormatError, Reject
 from schemas.limits import MAX_DECOMPRESSED_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES
 from transforms import storage
-from transforms.formats.format import Cuts
+from transforms.formats.format import Cuts, Slicing
 from transforms.formats.registry import FORMATS
+from transforms.formats.source import Source
 from transforms.reading.inputs import ReadOptions, open_checked
 from transforms.reading.listing import InputFile
 
@@ -88,6 +89,8 @@ def cut_source(
         return [Piece((file,), file.digest, file.size)]
     # Boundaries are looked for in bytes, which only works where ASCII is itself.
     is_ascii_safe = codecs.encode("\n#", options.encoding or "utf-8").endswith(b"\n#")
+    if found.slicing and (is_ascii_safe or found.slicing.again):
+        return _sliced(file, found.slicing, target, options, spool)
     if len(files) > 1 or not is_ascii_safe or not found.cuts:
         contents = [read_whole(each.path) for each in files]
         names = sorted(set().union(*map(found.stored.names, contents))) if found.stored else []
@@ -103,6 +106,21 @@ def cut_source(
             pieces.append(piece)
     if len(pieces) == 1 and (whole := pieces[0].refused):
         raise FormatError(whole.reason, whole.line)
+    return pieces
+
+
+def _sliced(
+    file: InputFile, slicing: Slicing, target: int, options: ReadOptions, spool: Spool | None
+) -> list[Piece]:
+    source = Source(b"", file.relative, file.name, options.encoding, columns=options.columns)
+    pieces: list[Piece] = []
+    with open_checked(file.path) as stream:
+        cannot_seek = slicing.again or isinstance(stream, gzip.GzipFile)
+        for data, start, line, number, preamble in slicing.slices(stream, source, target):
+            digest = storage.checksum([data])
+            copy = spool(digest, data) if spool and cannot_seek and pieces and data else None
+            piece = Piece((file,), digest, len(data), start, line, number)
+            pieces.append(replace(piece, preamble=preamble, copy=copy))
     return pieces
 
 

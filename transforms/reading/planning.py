@@ -61,6 +61,9 @@ def _name_stored(sources: list[list[Piece]], batch: Batch) -> list[list[Piece]]:
         return stored.folder(piece.files[0].path) if stored else ""
 
     def renamed(piece: Piece) -> Piece:
+        if not piece.stored:
+            files = tuple(file._replace(name=own[file.name]) for file in piece.files)
+            return replace(piece, files=files)
         return replace(
             piece, stored=tuple((old, names[old, table(piece)]) for old, _ in piece.stored)
         )
@@ -68,9 +71,11 @@ def _name_stored(sources: list[list[Piece]], batch: Batch) -> list[list[Piece]]:
     firsts = [pieces[0] for pieces in sources]
     plain = [*batch.taken, *(piece.files[0].name for piece in firsts if not piece.stored)]
     stored = sorted({(name, table(piece)) for piece in firsts for name, _ in piece.stored})
-    unique = unique_names(plain + [name for name, _ in stored])[len(plain) :]
-    names = dict(zip(stored, unique, strict=True))
-    return [[renamed(piece) if piece.stored else piece for piece in each] for each in sources]
+    unique = unique_names(plain + [name for name, _ in stored])
+    names = dict(zip(stored, unique[len(plain) :], strict=True))
+    # A user's own Parquet table comes in the shards' batch, apart from the files of its name.
+    own = dict(zip(plain[len(batch.taken) :], unique[len(batch.taken) :], strict=False))
+    return [list(map(renamed, each)) for each in sources]
 
 
 def _packs(pieces: list[Piece], start: str) -> Iterator[tuple[str, list[Piece]]]:

@@ -42,12 +42,24 @@ class Plan(beam.PTransform):
         encoding: str | None = None,
         treebank: str | None = None,
         layer: str | None = None,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        speaker_column: str | None = None,
         whole_words: int = 0,
     ) -> None:
         super().__init__()
         patterns = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         self._inputs = list(map(str, patterns))
-        self._options = ReadOptions(format, encoding, treebank, layer, whole_words)
+        self._options = ReadOptions(
+            format,
+            encoding,
+            treebank,
+            layer,
+            whole_words=whole_words,
+            text_column=text_column,
+            id_column=id_column,
+            speaker_column=speaker_column,
+        )
         self._batches: Sequence[bytes | str] = ()
         self._words = 0
         self._plan: Callable[[Batch], list[ChunkPlan]] = plan

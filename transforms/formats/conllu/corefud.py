@@ -47,6 +47,7 @@ _TITLE = re.compile(r"(?:[^#\d\s][^\t\n]*\t*\n\s*){1,3}(?=#|1[-\t])")
 _KEEPS = KINDS.keys() - {
     "character offsets",
     "turn bounds",
+    "times of turns",
     "document metadata",
     "mentions of other layers",
     "labelled character spans",

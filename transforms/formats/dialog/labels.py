@@ -12,6 +12,8 @@ class Utterance:
     speaker: str
     text: str
     sentences: list[list[Span]] | None = None  # None leaves the cutting to the tokeniser
+    time: str | None = None
+    end_time: str | None = None
 
 
 @dataclass(slots=True)

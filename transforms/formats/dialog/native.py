@@ -35,7 +35,7 @@ DIALOG_KEYS = [
     "meta",
 ]
 ANCHOR_KEYS = ["name", "description"]
-TURN_KEYS = ["speaker", "text", "sentences"]
+TURN_KEYS = ["speaker", "text", "time", "end_time", "sentences"]
 MENTION_KEYS = [
     "id",
     "turn",
@@ -120,6 +120,9 @@ def _turn(record: Record, where: str, source: Source) -> Utterance:
     _count_unknown(record, TURN_KEYS, "a turn", source)
     speaker = " ".join((_name(record.get("speaker"), "speaker", where) or "").split())
     turn = Utterance(speaker, required(record, "text", str, where))
+    turn.time, turn.end_time = (
+        None if record.get(key) is None else as_text(record[key]) for key in ("time", "end_time")
+    )
     if sentences := items(record, "sentences", list, where):
         turn.sentences = [[_token(token, where) for token in tokens] for tokens in sentences]
         _check_tokens(turn.text, turn.sentences, where)

@@ -116,7 +116,7 @@ class _Layout:
             lines.append(f"{turn.speaker}: {turn.text}" if turn.speaker else turn.text)
             end = at + len(lines[-1])
             shift, at = end - len(turn.text), end + 1
-            self.document.turns.append(Turn(turn.speaker, shift, end))
+            self.document.turns.append(Turn(turn.speaker, shift, end, turn.time, turn.end_time))
             for tokens in tokenize(turn.text) if turn.sentences is None else turn.sentences:
                 self.sentence_starts.append(len(self.tokens))
                 self.tokens += ((start + shift, end + shift) for start, end in tokens)

@@ -32,6 +32,7 @@ _KEEPS = (
     "comments",  # Counted here, since the anchors' comment is kept.
     "character offsets",
     "turn bounds",
+    "times of turns",
     "document metadata",
     "mentions of other layers",
     "tags of zeros",
@@ -73,6 +74,8 @@ def write(document: Document, losses: Counter[str]) -> str:
     anchors = _anchors(document)
     layout = _given_layout(document, anchors) or _made_layout(document, anchors)
     document = _with_characters(document, layout)
+    if (outside := _lines_outside(layout) - len(anchors)) > 0:
+        losses["lines outside the turns, such as a chat's system lines"] += outside
     listed = [each for sentence in document.sentences[: len(anchors)] for each in _listed(sentence)]
     record: Record = {"id": document.id, "anchors": listed, "turns": _turns(layout)}
     starts = [turn.start for turn in layout.turns]
@@ -106,6 +109,14 @@ def _with_characters(document: Document, layout: _Layout) -> Document:
         for each in document.mentions
     ]
     return replace(document, mentions=mentions)
+
+
+def _lines_outside(layout: _Layout) -> int:
+    ends = [0, *(turn.end for turn in layout.turns)]
+    starts = [*(turn.start for turn in layout.turns), None]
+    gaps = (layout.text[end:start] for end, start in zip(ends, starts, strict=True))
+    filled = sum(bool(line.strip()) for gap in gaps for line in gap.split("\n"))
+    return filled - sum(bool(turn.speaker) for turn in layout.turns)  # Less those that name them.
 
 
 def _meta_key(key: str) -> str:
@@ -184,6 +195,8 @@ def _turns(layout: _Layout) -> list[Record]:
     for turn, tokens in zip(layout.turns, sentences, strict=True):
         record: Record = {"speaker": turn.speaker} if turn.speaker else {}
         record["text"] = layout.text[turn.start : turn.end]
+        times = {"time": turn.time, "end_time": turn.end_time}
+        record |= {key: time for key, time in times.items() if time is not None}
         if tokens and tokens != tokenize(record["text"]):
             record["sentences"] = tokens
         records.append(record)

@@ -14,6 +14,7 @@ from transforms.formats.format import Cuts, Opening
 from transforms.formats.source import Source
 
 Record = dict[str, Any]
+Values = Iterator[tuple[int, object]]  # each value or fault, after its line
 Value = TypeVar("Value")
 
 _STARTS_WITH_A_RECORD_LINE = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{ *"[^\r\n]*\}[ \t]*\r?\n')
@@ -55,9 +56,10 @@ def read_records(
     source: Source,
     build: Callable[[Record, str, Source], Document],
     name_of: Callable[[Record], object],
+    regroup: Callable[[Values], Values] = iter,
 ) -> Iterator[Document | Reject]:
     """Builds a document from each record. One with no name is named after its place in the file."""
-    for number, (line, record) in enumerate(_values(source), source.first_number + 1):
+    for number, (line, record) in enumerate(regroup(_values(source)), source.first_number + 1):
         name = None
         try:
             if isinstance(record, FormatError):

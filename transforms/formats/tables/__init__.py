@@ -1,1 +1,1 @@
-"""The model as Parquet tables, and links as CSV. Imports no other family."""
+"""The model as Parquet tables, links as CSV, and users' own tables of text. May import chats."""

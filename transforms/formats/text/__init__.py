@@ -1,1 +1,1 @@
-"""Running text, raw or with brackets in it. Of the families, may import json."""
+"""Running text, raw or with brackets in it. Of the families, may import json and chats."""

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from schemas.document import Document
 from schemas.errors import FormatError, Reject
+from transforms.formats.chats.transcript import note_if_doubtful
 from transforms.formats.format import Format
 from transforms.formats.json import records as json_records
 from transforms.formats.json.clusters import from_record
@@ -25,6 +26,7 @@ def read(source: Source) -> Iterator[Document | Reject]:
     if source.first_line > 1 or _JSON_NAME(source.path) or _JSON_START(text := source.text()):
         yield from read_records(source, _from_record, lambda record: record.get("id"))
     else:
+        note_if_doubtful(text, source, is_transcript=False)
         yield raw_document(source.stem, text)
 
 

@@ -119,7 +119,7 @@ def _newer(table):
     [
         (lambda table: parquet.shard_bytes(table)[:-40], "damaged or cut off"),
         (lambda table: parquet.shard_bytes(_newer(table)), "format version 9.*upgrade"),
-        (lambda table: parquet.shard_bytes(pa.table({"a": [1]})), "prodrop did not write"),
+        (lambda table: parquet.shard_bytes(pa.table({"a": [1]})), "no column plainly holds text"),
     ],
 )
 def test_a_bad_shard_is_named(shards, tmp_path, change, message):

@@ -1,0 +1,1 @@
+"""Chats, transcripts and subtitles, as turns with no labels. May import dialog and json."""
