@@ -1,14 +1,18 @@
 """A sentence, held as CoNLL-U columns whatever format it came from."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import repeat
+from operator import attrgetter
 from types import MappingProxyType
 from typing import NamedTuple
 
 # (3, 0) is word 3 and (3, 1) the empty node 3.1, so ids sort in the order of the file.
 NodeId = tuple[int, int]
+
+_ID, _LAST = attrgetter("id"), attrgetter("last")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -124,6 +128,17 @@ class Sentence:
         """The words and empty nodes, in order."""
         words = list(zip(range(1, len(self) + 1), repeat(0)))
         return sorted(words + [node.id for node in self.empty_nodes])
+
+    def empty_node(self, node: NodeId) -> EmptyNode | None:
+        at = bisect_left(self.empty_nodes, node, key=_ID)
+        is_there = at < len(self.empty_nodes) and self.empty_nodes[at].id == node
+        return self.empty_nodes[at] if is_there else None
+
+    def multiword_of(self, word: int) -> Multiword | None:
+        """Gives the token that a word is part of, unless it is a token by itself."""
+        at = bisect_left(self.multiwords, word, key=_LAST)
+        is_inside = at < len(self.multiwords) and self.multiwords[at].first <= word
+        return self.multiwords[at] if is_inside else None
 
     def tokens(self) -> Iterator[Multiword]:
         """Yields the surface tokens; a plain word is a token of one word."""

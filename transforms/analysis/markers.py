@@ -47,9 +47,11 @@ def sentence_markers(sentence: Sentence, index: int, language: Language) -> list
     infers = language.markers.infers_third_person
     inferred = _inferred(sentence, agreement, subjects, language) if infers else {}
     markers = []
+    children: dict[int | None, list[int]] = {}
     for word, (tag, _) in marked:
         if tag:
-            status = _possessor_status(sentence, word, tag, language)
+            children = children or _children(sentence)
+            status = _possessor_status(sentence, word, tag, children, language)
             span = _span(sentence, word, "PossSpan")
             markers.append(Marker(index, word, tag, status, False, word, span))
     for word, tag in (agreement | inferred).items():
@@ -133,7 +135,7 @@ def _inferred(
     for token in sentence.multiwords:
         if not marked.isdisjoint(words := range(token.first, token.last + 1)):
             marked.update(words)
-    roots = [word for word, head in enumerate(sentence.heads, 1) if head == 0]
+    roots = {word for word, head in enumerate(sentence.heads, 1) if head == 0}
     negations = {
         _predicate(sentence, word, language): word
         for word, form in enumerate(sentence.forms, 1)
@@ -167,13 +169,26 @@ def _follows_subject(sentence: Sentence, word: int, agreement: dict[int, str]) -
     return False
 
 
-def _possessor_status(sentence: Sentence, word: int, tag: str, language: Language) -> MarkerStatus:
+def _children(sentence: Sentence) -> dict[int | None, list[int]]:
+    """Gives the indices of the words that hang on each word."""
+    children: dict[int | None, list[int]] = {}
+    for index, head in enumerate(sentence.heads):
+        children.setdefault(head, []).append(index)
+    return children
+
+
+def _possessor_status(
+    sentence: Sentence,
+    word: int,
+    tag: str,
+    children: dict[int | None, list[int]],
+    language: Language,
+) -> MarkerStatus:
     if sentence.heads[word - 1] is None:
         modifiers = [(word - 2, "nmod:poss")] if word > 1 else []
     else:
-        owners = (word, _predicate(sentence, word, language))
-        heads = enumerate(sentence.heads)
-        modifiers = [(index, sentence.deprels[index]) for index, head in heads if head in owners]
+        owners = {word, _predicate(sentence, word, language)}
+        modifiers = [(n, sentence.deprels[n]) for owner in owners for n in children.get(owner, ())]
     # The subject of a finite `öğretmenimdi` is not its possessor.
     is_participle = sentence.upos[word - 1] == "VERB" and "=Fin" not in sentence.feats[word - 1]
     is_fixed = "PossFixed=Yes" in sentence.misc[word - 1]

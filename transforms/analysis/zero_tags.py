@@ -22,54 +22,65 @@ def _own_columns(
 ) -> tuple[str | None, str | None]:
     """Gives the kind (`A`, `P` or `Obj`) and the person that the source states."""
     kind, person = _ROLES.get(zero.role or ""), None
-    for node in sentence.empty_nodes:
-        if node.id in zero.empty_nodes:
-            features = parse_pairs(node.feats)
-            language = language_of(code)
-            pronoun = language.markers.pronouns.get(language.lower(node.form), "")
-            form_kind, person = pronoun[:1] or None, pronoun[1:] or None
-            person = person_of(features.get("Person"), features.get("Number")) or person
-            relation = [*node.deps.partition("|")[0].split(":"), ""][1] or node.deprel
-            is_oblique = features.get("Case") not in _SUBJECT_AND_POSSESSOR_CASES
-            stated = _RELATIONS.get(relation.partition(":")[0])
-            kind = stated or ("Obj" if is_oblique else form_kind or kind)
+    for node in filter(None, map(sentence.empty_node, zero.empty_nodes)):
+        features = parse_pairs(node.feats)
+        language = language_of(code)
+        pronoun = language.markers.pronouns.get(language.lower(node.form), "")
+        form_kind, person = pronoun[:1] or None, pronoun[1:] or None
+        person = person_of(features.get("Person"), features.get("Number")) or person
+        relation = [*node.deps.partition("|")[0].split(":"), ""][1] or node.deprel
+        is_oblique = features.get("Case") not in _SUBJECT_AND_POSSESSOR_CASES
+        stated = _RELATIONS.get(relation.partition(":")[0])
+        kind = stated or ("Obj" if is_oblique else form_kind or kind)
     other = zero.attributes.get("other", "")
     if "mentionType:nSubj" in other or "mentionType:dPsor" in other:
         kind = "A" if "mentionType:nSubj" in other else "P"
     return kind, person
 
 
-def _markers_of(owner: int | None, sentence: Sentence, markers: list[Marker]) -> list[Marker]:
+class MarkerIndex:
+    """Finds markers by the word that carries them, or the predicate that they belong to."""
+
+    def __init__(self, markers: list[Marker]) -> None:
+        self._markers = markers
+        self._at: dict[tuple[int, int | None], list[int]] = {}
+        for number, marker in enumerate(markers):
+            self._at.setdefault((marker.sentence, marker.word), []).append(number)
+            if marker.predicate != marker.word:
+                self._at.setdefault((marker.sentence, marker.predicate), []).append(number)
+
+    def near(self, sentence: int, words: Iterable[int | None]) -> list[Marker]:
+        numbers = [number for word in words for number in self._at.get((sentence, word), ())]
+        return [self._markers[n] for n in (sorted(set(numbers)) if numbers[1:] else numbers)]
+
+
+def _markers_of(owner: int, index: int, sentence: Sentence, markers: MarkerIndex) -> list[Marker]:
     """Gives the markers of the owner's whole token and of the predicate that it is part of."""
-    words = [owner]
-    for token in sentence.multiwords:
-        if owner and token.first <= owner <= token.last:
-            words = list(range(token.first, token.last + 1))
-    near = [marker for marker in markers if marker.word in words or marker.predicate in words]
+    token = sentence.multiword_of(owner)
+    words = range(token.first, token.last + 1) if token else (owner,)
+    near = markers.near(index, words)
     # The owner's own marker comes first, unless it shows no person: `gelmiş olacaksın`.
     if len(near) > 1:
         shown = [marker for marker in near if marker.word in words and marker.tag != "A3sg"]
         others = [marker for marker in near if marker not in shown]
         near = shown + sorted(others, key=lambda marker: marker.tag == "A3sg")
-    head = sentence.heads[owner - 1] if owner else None
-    if owner and not near and sentence.deprels[owner - 1].startswith(("aux", "cop")):
-        return [marker for marker in markers if marker.predicate == head and marker.tag[0] == "A"]
+    if not near and sentence.deprels[owner - 1].startswith(("aux", "cop")):
+        head = sentence.heads[owner - 1]
+        return [m for m in markers.near(index, [head]) if m.predicate == head and m.tag[0] == "A"]
     return near
 
 
 def match_zeros(document: Document, mentions: Iterable[Mention]) -> list[tuple[Mention, Marker]]:
     """Pairs each zero with the marker that it stands for, where one was detected."""
-    markers: dict[int, list[Marker]] = {}
-    for marker in document.markers:
-        markers.setdefault(marker.sentence, []).append(marker)
-    by_owner: dict[tuple[int, int | None], list[Mention]] = {}
+    markers = MarkerIndex(document.markers)
+    by_owner: dict[tuple[int, int], list[Mention]] = {}
     for mention in mentions:
-        if mention.is_zero and mention.sentence in markers:
+        if mention.is_zero and mention.owner:
             by_owner.setdefault((mention.sentence, mention.owner), []).append(mention)
     pairs = []
     for (index, owner), zeros in by_owner.items():
         sentence = document.sentences[index]
-        free = _markers_of(owner, sentence, markers[index])
+        free = _markers_of(owner, index, sentence, markers)
         unknown = []
         for zero in zeros:
             stated = kind_of(zero, sentence, document.language)

@@ -135,11 +135,14 @@ def read_mentions(
             set_nodes(mention, list(map(nodes.__getitem__, mention.words)), sentence)
         if given.has_facts:
             read_facts(mention, given.attributes["other"])
-    for position, column in enumerate(misc, 1) if "<" in "".join(misc) else ():
-        for item in column.split("|") if "<" in column else ():
-            if item.startswith(LINKS):
-                starting = [mention for mention, _, start in drafts if start == position]
-                _attach_links(item, starting, lines[position - 1])
+    if "<" in "".join(misc):
+        starting: dict[int, list[Mention]] = {}
+        for mention, _, start in drafts:
+            starting.setdefault(start, []).append(mention)
+        for position, column in enumerate(misc, 1):
+            for item in column.split("|") if "<" in column else ():
+                if item.startswith(LINKS):
+                    _attach_links(item, starting.get(position, []), lines[position - 1])
     return [draft[0] for draft in drafts]
 
 
@@ -181,8 +184,7 @@ def set_nodes(mention: Mention, nodes: list[NodeId], sentence: Sentence) -> None
     mention.words = tuple([word for word, empty in nodes if not empty])
     if len(mention.words) < len(nodes):
         mention.empty_nodes = tuple([node for node in nodes if node[1]])
-    if not mention.words:
-        node = next(each for each in sentence.empty_nodes if each.id == nodes[0])
+    if not mention.words and (node := sentence.empty_node(nodes[0])):
         mention.kind = "zero" if len(nodes) == 1 and node.is_pronoun else "ellipsis"
         mention.owner = owner_of(node, sentence)
 
