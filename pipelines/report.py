@@ -49,7 +49,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--window", type=cli.at_least(1), default=50, metavar="N", help="candidates a mention")
     add("--compare", help="a second labeller's copy of the input", **paths)
     add("--compare_layer", metavar="NAME", help="the second labeller, in --compare or the input")
-    add("--scheme", choices=SCHEMES, help="whose rules to check; default 2024 for dialogs")
+    add(
+        "--scheme", choices=SCHEMES, help="whose rules to check; default: dialog (2024) for dialogs"
+    )
     add(
         "--limit",
         type=cli.at_least(0),

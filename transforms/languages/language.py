@@ -75,6 +75,20 @@ class Naming:
     decline: Callable[[Name, str], str] = lambda name, case: name.text  # into a UD case
 
 
+@dataclass(frozen=True)
+class CheckWords:
+    """Words that the label checks go by. The defaults are a few English and Spanish ones."""
+
+    # A pattern in a sentence that reports speech, though it has no quotation mark.
+    speech: str = r"\b(?:said|says|asked|[Dd]i(?:jo|ce))"
+    impersonal: frozenset[str] = frozenset({"haber", "hacer", "bastar", "parecer"})  # lemmas
+    individuals: frozenset[str] = frozenset()  # lemmas of nouns that never name a group or a kind
+    quantifiers: frozenset[str] = frozenset()  # the noun after one is singular, though it is many
+    indefinite: frozenset[str] = frozenset()  # as written; with one, an object needs no case
+    frozen: tuple[str, ...] = ()  # starts of words whose possessive stands for no pronoun
+    clitics: frozenset[str] = frozenset()  # may own the zero of the word before them
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     code: str
@@ -88,6 +102,7 @@ class Language:
     stem_length: Callable[[Word], int] = lambda word: len(word.form)
     word_classes: WordClasses = WordClasses()
     markers: MarkerRules = MarkerRules()
+    check_words: CheckWords = CheckWords()
     naming: Naming = Naming()
     analyzer: Callable[[str], Analyzer] | None = None  # loads a model file
     analyzer_model: Path | None = None  # the one that is shipped

@@ -20,14 +20,15 @@ CHECKS = {
     "singleton": "A singleton (2024 scheme)",
     "no_case": "A mention without case (2024 scheme)",
 }
-SCHEMES = ("2023", "2024")
+# The schemes go by their papers' years too.
+SCHEMES = {"itcc": "itcc", "dialog": "dialog", "2023": "itcc", "2024": "dialog"}
 
 
 def _scheme_of(document: Document) -> str:
     """Dialogs follow the 2024 paper, also after they were converted."""
     is_dialog = document.format in ("dialog", "labelbox")
     has_its_labels = any(m.kind == "anchor" or m.clause for m in document.mentions)
-    return "2024" if is_dialog or has_its_labels else "2023"
+    return "dialog" if is_dialog or has_its_labels else "itcc"
 
 
 def check_labels(labels: Labels, scheme: str | None = None) -> dict[str, list[Json]]:
@@ -37,7 +38,7 @@ def check_labels(labels: Labels, scheme: str | None = None) -> dict[str, list[Js
     if has_morphology := document.has_morphology:
         alarms["false_marker"] = false_markers(labels)
         alarms["unlabelled"] = unlabelled_markers(labels)
-    if (scheme or _scheme_of(document)) == "2024":
+    if SCHEMES[scheme or _scheme_of(document)] == "dialog":
         alarms["singleton"] = _singletons(document)
         if has_morphology:
             alarms["no_case"] = _without_case(labels)
@@ -78,7 +79,7 @@ def _singletons(document: Document) -> Iterator[Alarm]:
 
 def _without_case(labels: Labels) -> Iterator[Alarm]:
     """Finds bare objects and predicates. A subject's nominative is a case, though unwritten."""
-    document = labels.document
+    document, indefinite = labels.document, labels.language.check_words.indefinite
     for mention, profile in zip(document.mentions, labels.profiles, strict=True):
         if profile.kind != "nominal" or profile.role in (None, "subj"):
             continue
@@ -93,7 +94,7 @@ def _without_case(labels: Labels) -> Iterator[Alarm]:
             labels.is_predicted
             and spelled_suffixes(sentence, head, labels.language) & {"Acc", "Gen"},
             stops_before_ending,
-            any(sentence.forms[word - 1] in ("bir", "Bir") for word in mention.words),
+            any(sentence.forms[word - 1] in indefinite for word in mention.words),
             sentence.upos[last : last + 1] in (["ADP"], ["CCONJ"]),
             sentence.deprels[(profile.top or last) - 1] == "vocative",
         )

@@ -3,11 +3,11 @@
 A person may change with the speaker, and wherever speech is reported. Fiction often leaves speech
 unmarked, so in a document that reports any and names no speakers, persons are compared only within
 a sentence. Number is compared only between forms that settle it: a polite `siz` does not, nor a
-Turkish `A3sg` or `P3sg`, which plural nouns take too. A group may be `it`, `they` and `we` at once.
+suffix `A3sg` or `P3sg`, which plural nouns take too. A group may be `it`, `they` and `we` at once.
 """
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Set
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,22 +15,12 @@ from schemas.document import Document, Mention
 from schemas.sentence import Sentence, parse_pairs
 from transforms.features.profiles import Profile
 from transforms.languages import Language
-from transforms.report.labels import Alarm, Labels, spelled_suffixes, word_set
+from transforms.report.labels import Alarm, Labels, spelled_suffixes
 from transforms.report.places import cited
 
 _QUOTATION_MARKS = re.compile('["“”«»]').findall
-_QUOTES = re.compile(r"""["“”«»„‘]|''|``|(?:^| )[-–—'’:]+(?: |$)|, [BS](?:en|iz)""").search
-_SAYS = re.compile(
-    r"\b(?:[Dd]e(?:di|miş|r\b|rd|rs|rk|ni|yi)|[Dd]i(?:yor|ye|jo|ce)|[Ss]or(?:du|uyor|muş|ar)"
-    r"|[Ss]öyle|said|says|asked)"
-).search
-_TENSES = word_set("Past Narr Prog NegProg Prog2 Fut CopPast CopNarr Cop")
-# Any other singular noun may name a group, or a kind.
-_INDIVIDUALS = word_set(
-    "adam kadın çocuk kız oğlan oğul bebek anne baba kardeş abla ağabey dede nine amca teyze "
-    "dayı hala eş koca arkadaş bey hanım öğretmen öğrenci doktor başkan müdür usta kedi köpek"
-)
-_QUANTIFIERS = word_set("birkaç birçok çok kaç her bazı bütün tüm onca")
+_QUOTES = re.compile(r"""["“”«»„‘]|''|``|(?:^| )[-–—'’:]+(?: |$)""").search
+_TENSES = {"Past", "Narr", "Prog", "NegProg", "Prog2", "Fut", "CopPast", "CopNarr", "Cop"}
 _PERSONS = {1: "first person", 2: "second person", 3: "third person"}
 _NUMBERS = {"Sing": "singular", "Plur": "plural"}
 
@@ -50,6 +40,7 @@ class _Voices:
 
     def __init__(self, labels: Labels) -> None:
         self._trusts_tree = not labels.is_predicted
+        self._says = re.compile(labels.language.check_words.speech).search
         self._texts = [" ".join(sentence.forms) for sentence in labels.document.sentences]
         marks = (len(_QUOTATION_MARKS(text)) for text in self._texts)
         self._marks_before = [0, *accumulate(marks)]
@@ -59,7 +50,7 @@ class _Voices:
     def _reports_speech(self, index: int) -> bool:
         if index not in self._reports:
             text, is_inside_quotes = self._texts[index], self._marks_before[index] % 2
-            self._reports[index] = bool(is_inside_quotes or _QUOTES(text) or _SAYS(text))
+            self._reports[index] = bool(is_inside_quotes or _QUOTES(text) or self._says(text))
         return self._reports[index]
 
     def of(self, profile: Profile) -> Hashable:
@@ -80,7 +71,7 @@ def clashes(labels: Labels) -> Iterator[Alarm]:
     for mention, profile in zip(document.mentions, labels.profiles, strict=True):
         if mention.kind in ("overt", "zero"):
             chains.setdefault(mention.entity, []).append((mention, profile))
-    voices = None
+    voices, individuals = None, labels.language.check_words.individuals
     for chain in chains.values():
         if len({(each.person, each.number, each.speaker) for _, each in chain}) < 2:
             continue
@@ -88,8 +79,8 @@ def clashes(labels: Labels) -> Iterator[Alarm]:
         sides = None
         if len({(m.person, m.profile.speaker) for m in members if m.person}) > 1:
             voices = voices or _Voices(labels)
-            sides = _person_clash(members, voices)
-        if sides := sides or _number_clash(members):
+            sides = _person_clash(members, voices, individuals)
+        if sides := sides or _number_clash(members, individuals):
             yield _alarm(document, sides)
 
 
@@ -97,14 +88,14 @@ def _says_we(member: _Member) -> bool:
     return (member.person, member.number) == (1, "Plur")
 
 
-def _may_be_group(noun: Profile) -> bool:
-    return bool(noun.acronym) or (noun.kind == "nominal" and noun.head_lemma not in _INDIVIDUALS)
+def _may_be_group(noun: Profile, individuals: Set[str]) -> bool:
+    return bool(noun.acronym) or (noun.kind == "nominal" and noun.head_lemma not in individuals)
 
 
-def _person_clash(members: list[_Member], voices: _Voices) -> _Sides | None:
+def _person_clash(members: list[_Member], voices: _Voices, individuals: Set[str]) -> _Sides | None:
     by_voice: dict[Hashable, _Sides] = {}
     selves: _Sides = {}
-    is_group = any(_may_be_group(each.profile) for each in members)
+    is_group = any(_may_be_group(each.profile, individuals) for each in members)
     for member in members:
         voice, speaker = voices.of(member.profile), member.profile.speaker
         if member.person and voice and not (is_group and _says_we(member)):
@@ -114,10 +105,10 @@ def _person_clash(members: list[_Member], voices: _Voices) -> _Sides | None:
     return next((sides for sides in (*by_voice.values(), selves) if len(sides) > 1), None)
 
 
-def _number_clash(members: list[_Member]) -> _Sides | None:
+def _number_clash(members: list[_Member], individuals: Set[str]) -> _Sides | None:
     nouns = [each.profile for each in members if each.profile.kind in ("name", "nominal")]
     singular = [noun for noun in nouns if noun.number == "Sing"]
-    is_group = any(_may_be_group(noun) for noun in singular) or (
+    is_group = any(_may_be_group(noun, individuals) for noun in singular) or (
         singular and (len(singular) < len(nouns) or any(map(_says_we, members)))
     )
     sides: _Sides = {}
@@ -156,7 +147,7 @@ def _member(labels: Labels, mention: Mention, profile: Profile) -> _Member:
         may_be_plural = is_guess and "Pl" in spelled_suffixes(
             sentence, mention.words[-1], labels.language
         )
-        if may_be_plural or not _shows_number(mention, profile, sentence):
+        if may_be_plural or not _shows_number(mention, profile, sentence, labels.language):
             number = None
     return _Member(mention, profile, person, None if (person, number) == (2, "Plur") else number)
 
@@ -185,7 +176,9 @@ def _is_plain_pronoun(mention: Mention, sentence: Sentence, language: Language) 
     )
 
 
-def _shows_number(mention: Mention, profile: Profile, sentence: Sentence) -> bool:
+def _shows_number(
+    mention: Mention, profile: Profile, sentence: Sentence, language: Language
+) -> bool:
     """Is false of plural names, and where a conjunction, a numeral or `-lArI` may hide it."""
     head = (profile.head or 0) - 1
     if sentence.upos[head] != "NOUN" and (sentence.upos[head], profile.number) != ("PROPN", "Sing"):
@@ -194,7 +187,7 @@ def _shows_number(mention: Mention, profile: Profile, sentence: Sentence) -> boo
         return "Number[psor]=Plur" not in sentence.feats[head]
     return not any(
         sentence.upos[word - 1] in ("CCONJ", "NUM", "PUNCT")
-        or sentence.forms[word - 1].lower() in _QUANTIFIERS
+        or sentence.forms[word - 1].lower() in language.check_words.quantifiers
         or "Case=Ins" in sentence.feats[word - 1]
         for word in mention.words
     )

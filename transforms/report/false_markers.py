@@ -4,10 +4,14 @@ A given morphology is believed. A predicted one is believed only where the word'
 reading that fits the label, so that the analyser's mistakes are not blamed on the labeller.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 
 from schemas.document import MARKER_TAGS, PERSONS, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
+from transforms.analysis.zero_tags import MarkerIndex
+from transforms.languages import Language
 from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of
 from transforms.report.places import shortened
 
@@ -17,15 +21,18 @@ _POSSESSIVES = MARKER_TAGS[len(PERSONS) :]
 def false_markers(labels: Labels) -> Iterator[Alarm]:
     """Yields the zeros whose tag their owner does not have."""
     found = {(marker.sentence, marker.word, marker.tag) for marker in labels.document.markers}
-    for zero in labels.zeros():
-        if (zero.sentence, zero.owner, zero.tag) in found:
-            continue
-        sentence, markers = labels.document.sentences[zero.sentence], labels.markers[zero.sentence]
+    zeros = [zero for zero in labels.zeros() if (zero.sentence, zero.owner, zero.tag) not in found]
+    if not zeros:
+        return
+    markers = MarkerIndex(labels.document.markers)
+    persons = [m for m in labels.document.markers if m.tag[0] == "A" and m.tag != "A3sg"]
+    for zero in zeros:
+        sentence = labels.document.sentences[zero.sentence]
         owner, tag = zero.owner, zero.tag or "Pro"
         if not owner or tag == "Obj" or sentence.upos[owner - 1] == "_":
             continue
-        words = _predicate_words(sentence, owner)
-        near = [marker for marker in markers if marker.word in words or marker.predicate in words]
+        words = _predicate_words(sentence, owner, labels.language)
+        near = markers.near(zero.sentence, words)
         if any(marker.tag == tag for marker in near):
             continue
         written = [marker.tag for marker in near if not marker.inferred]
@@ -37,8 +44,8 @@ def false_markers(labels: Labels) -> Iterator[Alarm]:
                 spelled |= labels.language.markers.suffixes_in(
                     "".join(sentence.forms[owner - 2 : owner])
                 )
-            fits = _fits_turkish(zero, sentence, written, spelled, labels.is_predicted)
-            fits = fits or _shares_suffix(zero, written, markers)
+            fits = _fits_suffixes(zero, labels, written, spelled)
+            fits = fits or _shares_suffix(zero, written, persons)
         else:
             # Other languages may drop a pronoun that no marker shows.
             fits = tag == "Pro" or not any(each[0] == tag[0] for each in written)
@@ -49,28 +56,34 @@ def false_markers(labels: Labels) -> Iterator[Alarm]:
             yield zero, f"it is labelled as {label}, but “{form}” {verb} {has or 'no marker'}"
 
 
-def _predicate_words(sentence: Sentence, owner: int) -> set[int]:
+def _predicate_words(sentence: Sentence, owner: int, language: Language) -> set[int]:
     """The owner's token and the rest of its predicate, which may carry the marker instead."""
     words = set(token_of(sentence, owner)[0])
     last, head = max(words), sentence.heads[owner - 1]
     if head and sentence.deprels[owner - 1].startswith(("aux", "cop")):
         words.add(head)
-    if owner > 1 and sentence.forms[owner - 1] == "ki":
+    if owner > 1 and sentence.forms[owner - 1] in language.check_words.clitics:
         words.add(owner - 1)
     if sentence.upos[last : last + 1] == ["AUX"]:
         words.add(last + 1)
     return words
 
 
-def _shares_suffix(zero: Mention, written: list[str], markers: list[Marker]) -> bool:
+def _shares_suffix(zero: Mention, written: list[str], persons: list[Marker]) -> bool:
     """Of conjoined predicates only the last needs the person: `görüyor, duyuyorsunuz`."""
-    later = (each.tag for each in markers if each.word > (zero.owner or 0) and each.tag[0] == "A")
-    return set(written) <= {"A3sg"} and next((t for t in later if t != "A3sg"), None) == zero.tag
+    at = bisect_right(persons, (zero.sentence, zero.owner), key=attrgetter("sentence", "word"))
+    following = [(marker.sentence, marker.tag) for marker in persons[at : at + 1]]
+    return set(written) <= {"A3sg"} and following == [(zero.sentence, zero.tag)]
 
 
-def _fits_turkish(
-    zero: Mention, sentence: Sentence, written: list[str], spelled: frozenset[str], predicted: bool
+def _is_plural_genitive(feats: str) -> bool:
+    return "Case=Gen" in feats and "Number=Plur" in feats
+
+
+def _fits_suffixes(
+    zero: Mention, labels: Labels, written: list[str], spelled: frozenset[str]
 ) -> bool:
+    sentence, predicted = labels.document.sentences[zero.sentence], labels.is_predicted
     tag, index = zero.tag or "Pro", (zero.owner or 0) - 1
     upos = sentence.upos[index]
     if tag not in MARKER_TAGS:
@@ -82,8 +95,8 @@ def _fits_turkish(
         return True
     if tag[0] == "P":
         # After a plural genitive the plural may go unsaid: `onların yanına`.
-        plurals = ("Case=Gen" in each and "Number=Plur" in each for each in sentence.feats[:index])
-        return tag == "P3pl" and "P3sg" in (spelled if predicted else written) and any(plurals)
+        is_unsaid = tag == "P3pl" and "P3sg" in (spelled if predicted else written)
+        return is_unsaid and labels.has_before(zero.sentence, index + 1, _is_plural_genitive)
     agrees = any(each[0] == "A" for each in written)
     is_finite = parse_pairs(sentence.feats[index]).get("VerbForm") == "Fin"
     if upos in ("VERB", "AUX") and not (agrees or is_finite):

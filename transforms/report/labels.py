@@ -1,9 +1,9 @@
 """A document made ready for counting and checking."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
-from schemas.document import MARKER_TAGS, Document, Marker, Mention
+from schemas.document import MARKER_TAGS, Document, Mention
 from schemas.sentence import Sentence
 from transforms.analysis.markers import detect_markers
 from transforms.features.profiles import Profile, profile_mentions
@@ -17,9 +17,9 @@ Alarm = tuple[Mention, str]
 class Labels:
     document: Document
     profiles: list[Profile]  # one a mention
-    markers: list[list[Marker]]  # by sentence
     language: Language
     guessed: set[int]  # the `id` of each zero that has its tag from an analyser
+    _firsts: dict[tuple[int, Callable[[str], bool]], int] = field(default_factory=dict)
 
     @property
     def is_predicted(self) -> bool:
@@ -28,6 +28,14 @@ class Labels:
 
     def zeros(self) -> Iterator[Mention]:
         return (mention for mention in self.document.mentions if mention.is_zero)
+
+    def has_before(self, sentence: int, word: int, test: Callable[[str], bool]) -> bool:
+        """Says whether an earlier word's features pass a test. A sentence is searched once."""
+        if (sentence, test) not in self._firsts:
+            feats = self.document.sentences[sentence].feats
+            passing = (at for at, each in enumerate(feats, 1) if test(each))
+            self._firsts[sentence, test] = next(passing, len(feats))
+        return self._firsts[sentence, test] < word
 
 
 def prepare(document: Document, language: str) -> Labels:
@@ -38,22 +46,14 @@ def prepare(document: Document, language: str) -> Labels:
         if mention.is_zero and mention.tag not in MARKER_TAGS
     }
     detect_markers(document, language)
-    markers: list[list[Marker]] = [[] for _ in document.sentences]
-    for marker in document.markers:
-        markers[marker.sentence].append(marker)
     profiles = profile_mentions(document, document.mentions)
-    return Labels(document, profiles, markers, language_of(document.language), guessed)
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+    return Labels(document, profiles, language_of(document.language), guessed)
 
 
 def token_of(sentence: Sentence, word: int) -> tuple[range, str]:
     """Gives the words and the spelling of the surface token that a word is part of."""
-    for token in sentence.multiwords:
-        if token.first <= word <= token.last:
-            return range(token.first, token.last + 1), token.form
+    if token := sentence.multiword_of(word):
+        return range(token.first, token.last + 1), token.form
     return range(word, word + 1), sentence.forms[word - 1]
 
 

@@ -42,7 +42,7 @@ def place_of(document: Document, mention: Mention) -> Place:
     first, last = words[0], words[-1]
     line = sentence.line_of(first)
     if node and sentence.lines and document.format == "corefud":
-        leading = sum(each.id[0] == 0 for each in sentence.empty_nodes)
+        leading = bisect_right(sentence.empty_nodes, 0, key=lambda each: each.id[0])
         line = node[1] + (
             sentence.lines[node[0] - 1] if node[0] else sentence.lines[0] - leading - 1
         )

@@ -10,15 +10,9 @@ from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
 from transforms.analysis.zero_tags import match_zeros
 from transforms.languages import Language
-from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of, word_set
+from transforms.report.labels import Alarm, Labels, spelled_suffixes, token_of
 
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM")
-_IMPERSONAL = word_set("ol gerek yet var yok değil lazım haber hacer bastar parecer")
-# Words whose possessive is part of a pronoun, an adverb or a form of address.
-_FROZEN = word_set(
-    "kendi birbir hepsi hepimiz hepiniz biri ikisi ikimiz ikiniz üçümüz hangi kimi çoğu böylesi "
-    "aynısı gerisi fazlası doğrusu efendim"
-)
 # How far back a third person's antecedent is looked for.
 _NEARBY_SENTENCES = 2
 
@@ -41,6 +35,7 @@ def _likely(labels: Labels, zeros: list[Mention]) -> Iterator[Marker]:
     says_we = sum(marker.tag[1:] == "1pl" for marker in document.markers)
     owners = {(zero.sentence, zero.owner) for zero in zeros if zero.tag != "Obj"}
     mentioned = {mention.sentence for mention in document.mentions}
+    agreeing = {(each.sentence, each.word) for each in document.markers if each.tag[0] == "A"}
     for marker in _without_zero(document, zeros):
         index, is_third = marker.sentence, marker.tag[1] == "3"
         sentence = document.sentences[index]
@@ -54,11 +49,9 @@ def _likely(labels: Labels, zeros: list[Mention]) -> Iterator[Marker]:
         ):
             continue
         if marker.tag[0] == "P":
-            refers = _possessive_refers(marker, sentence, labels.language)
+            refers = _possessive_refers(marker, sentence, labels)
         else:
-            refers = not is_third or _subject_refers(
-                marker, sentence, labels.markers[index], labels.language
-            )
+            refers = not is_third or _subject_refers(marker, sentence, agreeing, labels.language)
         if refers:
             yield marker
 
@@ -103,10 +96,12 @@ def _is_doubtful(marker: Marker, sentence: Sentence, language: Language) -> bool
     return is_capital and marker.word > 1 and sentence.upos[marker.word - 2] != "PUNCT"
 
 
-def _possessive_refers(marker: Marker, sentence: Sentence, language: Language) -> bool:
-    index = marker.word - 1
+def _possessive_refers(marker: Marker, sentence: Sentence, labels: Labels) -> bool:
+    index, language = marker.word - 1, labels.language
     form, upos = sentence.forms[index], sentence.upos[index]
-    if upos not in ("NOUN", "VERB", "ADJ") or language.fold(form).startswith(tuple(_FROZEN)):
+    if upos not in ("NOUN", "VERB", "ADJ") or language.fold(form).startswith(
+        language.check_words.frozen
+    ):
         return False
     if marker.tag[1] != "3":
         return True
@@ -116,27 +111,33 @@ def _possessive_refers(marker: Marker, sentence: Sentence, language: Language) -
     # In the oblique cases it is mostly a postposition or an adverb: `ardından`, `sırasında`.
     if upos == "NOUN" and features.get("Case") not in ("Nom", "Acc"):
         return False
-    before = [parse_pairs(feats).get("Case") for feats in sentence.feats[:index]]
-    follows_noun = index and sentence.upos[index - 1] in _NOMINALS and before[-1] in ("Nom", None)
-    return not follows_noun and "Gen" not in before
+    follows_noun = index and sentence.upos[index - 1] in _NOMINALS
+    if follows_noun and parse_pairs(sentence.feats[index - 1]).get("Case") in ("Nom", None):
+        return False
+    return not labels.has_before(marker.sentence, marker.word, _is_genitive)
+
+
+def _is_genitive(feats: str) -> bool:
+    return parse_pairs(feats).get("Case") == "Gen"
 
 
 def _subject_refers(
-    marker: Marker, sentence: Sentence, markers: list[Marker], language: Language
+    marker: Marker, sentence: Sentence, agreeing: set[tuple[int, int]], language: Language
 ) -> bool:
     index = marker.predicate - 1
     features = parse_pairs(sentence.feats[index])
     is_impersonal = (
         features.get("Voice") == "Pass"
         or features.get("Mood") in ("Opt", "Imp", "Nec")
-        or language.fold(sentence.lemmas[index]) in _IMPERSONAL
+        or language.fold(sentence.lemmas[index]) in language.check_words.impersonal
     )
     if sentence.upos[index] != "VERB" or is_impersonal:
         return False
     if not sentence.deprels[index].startswith(("root", "conj", "ccomp", "advcl", "parataxis")):
         return False
-    start = max((m.word for m in markers if m.tag[0] == "A" and m.word < marker.word), default=0)
-    for word in range(start, marker.word - 1):
+    for word in reversed(range(marker.word - 1)):
+        if (marker.sentence, word + 1) in agreeing:  # The clause before ends here.
+            break
         is_nominative = sentence.upos[word] in _NOMINALS and "Case=Nom" in sentence.feats[word]
         is_reflexive = "Reflex=Yes" in sentence.feats[word]  # Spanish `se` is often impersonal.
         if is_nominative or is_reflexive or "subj" in sentence.deprels[word]:

@@ -79,14 +79,15 @@ def test_a_document_that_labels_no_zero_gets_one_finding():
     assert (finding["line"], finding["message"][-17:]) == (2, "first of 3 likely")
 
 
-def test_the_2024_scheme_adds_singletons_and_case():
+@pytest.mark.parametrize("scheme", ["2024", "dialog"])
+def test_the_2024_scheme_adds_singletons_and_case(scheme):
     lines = (
         "Kitabı/NOUN/obj/Case=Acc(k) aldım/VERB/root/A1sg{A1sg:a}",
         "Kitap/NOUN/obj(k) okudum/VERB/root/A1sg{A1sg:a}",
         "Yağmur/NOUN/nsubj(y) dindi/VERB/root",
     )
     assert found(*lines) == []
-    assert found(*lines, scheme="2024") == [("singleton", 3), ("no_case", 2)]
+    assert found(*lines, scheme=scheme) == [("singleton", 3), ("no_case", 2)]
 
 
 def test_a_zero_in_corefud_is_found_on_its_own_line(tmp_path):

@@ -17,6 +17,7 @@ from transforms.languages.language import (
 )
 from transforms.languages.turkish import word_classes
 from transforms.languages.turkish.case_endings import stem_length
+from transforms.languages.turkish.check_words import CHECK_WORDS
 from transforms.languages.turkish.morphology.lexicon import NAME, UNKNOWN, Lexicon
 from transforms.languages.turkish.recognition import is_plainly_foreign
 from transforms.languages.turkish.spelling import fold, lower, word_set
@@ -111,6 +112,7 @@ TURKISH = Language(
         without_case=_without_case,
         decline=_decline,
     ),
+    check_words=CHECK_WORDS,
     analyzer=_load_analyzer,
     analyzer_model=_FOLDER / "morphology" / "turkish.npz",
     rankers={"small": _FOLDER / "small.pt", "large": _FOLDER / "large.pt"},
