@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from pipelines.runtime import cli
+from pipelines.runtime.pool import map_on_cores
 from schemas.errors import UsageError
 from transforms import storage
-from transforms.reading.inputs import ReadOptions
 from transforms.scoring.batches import score_in_batches
 from transforms.scoring.counts import METRICS, Counts
 from transforms.scoring.files import load_side, options_of_sides
@@ -71,6 +71,8 @@ def _extras(scores: Scores, other: Scores | None, arguments: argparse.Namespace)
     if arguments.by_kind:
         extras["zero_detection"] = _counted(scores.zero_detection())
         extras["kinds"] = {kind: _counted(counts) for kind, counts in scores.by_kind().items()}
+        if sources := scores.inferred_kinds():
+            extras["inferred_kinds"] = sources
     if arguments.bootstrap:
         extras["intervals"] = {
             name: {"f1": f1_of(scores[name]), "low": low, "high": high}
@@ -87,10 +89,10 @@ def _extras(scores: Scores, other: Scores | None, arguments: argparse.Namespace)
 def _in_batches(arguments: argparse.Namespace, request: Request) -> Scores | None:
     """The quick way for large files, which keeps no documents."""
     flags = ("per_document", "by_kind", "compare", "write_clones", "html")
-    needs_documents = any(getattr(arguments, flag) for flag in flags)
-    if needs_documents or cli.read_options(arguments) != ReadOptions():
+    if any(getattr(arguments, flag) for flag in flags):
         return None
-    return score_in_batches(arguments.key, arguments.response, request)
+    options = cli.read_options(arguments)
+    return score_in_batches(arguments.key, arguments.response, options, request, map_on_cores)
 
 
 def _read_whole(arguments: argparse.Namespace, request: Request) -> tuple[Scores, Scores | None]:

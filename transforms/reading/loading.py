@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import NamedTuple
 
 from schemas.document import Document
 from schemas.errors import FormatError, ProdropError, Reject
@@ -70,25 +71,54 @@ def treebank_loaders(path: str) -> dict[str, Callable[[], bytes]]:
     return {file: partial(read_whole, file) for file in storage.list_files(path)}
 
 
-def load(
+class ReadPiece(NamedTuple):
+    """A piece with its bytes, which another process can turn into documents."""
+
+    piece: Piece
+    contents: list[bytes]
+
+    def load(self, options: ReadOptions, counts: Counter[str]) -> Iterator[Document | Reject]:
+        """Names each file by its whole path."""
+        paths = {file.relative: readable(file.path) for file in self.piece.files}
+        for item in load_piece(self.piece, self.contents, options, counts):
+            yield replace(item, file=paths.get(item.file, item.file))
+
+
+def read_pieces(pieces: list[Piece]) -> Iterator[ReadPiece]:
+    """Reads the pieces of one source in one pass, since a `.gz` file seeks from its start."""
+    if len(pieces) == 1:
+        yield ReadPiece(pieces[0], piece_bytes(pieces[0]))
+        return
+    with open_checked(pieces[0].files[0].path) as stream:
+        for piece in pieces:
+            stream.seek(piece.start or 0)
+            yield ReadPiece(piece, [stream.read(piece.size)])
+
+
+def read_inputs(
     patterns: Sequence[str], options: ReadOptions, counts: Counter[str]
-) -> Iterator[Document | Reject]:
-    """Streams the documents of files, folders and globs, as read: no analysis and no markers."""
+) -> Iterator[ReadPiece | Reject]:
+    """Streams the pieces of files, folders and globs."""
     treebank_loaders.cache_clear()
     inputs = find_inputs(patterns, options)
     counts.update({f"skipped/{reason}": count for reason, count in inputs.skipped.items()})
     for file, reject in inputs.rejects:
         yield replace(reject, file=readable(file.path))
     for files in inputs.sources:
-        paths = {file.relative: readable(file.path) for file in files}
         try:
             pieces = cut_source(files, options)
         except FormatError as error:
             yield Reject(readable(files[0].path), error.line, None, error.reason)
             continue
-        for piece in pieces:
-            for item in load_piece(piece, piece_bytes(piece), options, counts):
-                yield replace(item, file=paths.get(item.file, item.file))
+        yield from read_pieces(pieces)
+
+
+def load(
+    patterns: Sequence[str], options: ReadOptions, counts: Counter[str]
+) -> Iterator[Document | Reject]:
+    """Streams the documents of files, folders and globs, as read: no analysis and no markers."""
+    for item in read_inputs(patterns, options, counts):
+        yield from [item] if isinstance(item, Reject) else item.load(options, counts)
 
 
 def load_documents(

@@ -4,7 +4,8 @@ import codecs
 import gzip
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import IO
 
@@ -79,9 +80,15 @@ def read_whole(path: str) -> bytes:
 
 
 def cut_source(
-    files: list[InputFile], options: ReadOptions, spool: Spool | None = None
+    files: list[InputFile],
+    options: ReadOptions,
+    spool: Spool | None = None,
+    also_before: Sequence[int] = (),
 ) -> list[Piece]:
-    """Hashes a source and cuts it if it is large. `spool` takes the pieces of a `.gz` file."""
+    """Hashes a source and cuts it if it is large. `spool` takes the pieces of a `.gz` file.
+
+    `also_before` numbers, in ascending order, documents that must each start a piece.
+    """
     file = files[0]
     found = FORMATS[file.format]
     target = PIECE_WORDS * found.bytes_per_word
@@ -97,7 +104,7 @@ def cut_source(
         piece = Piece(tuple(files), Piece.digest_of(contents), sum(map(len, contents)))
         return [replace(piece, stored=tuple((name, name) for name in names))]
     pieces: list[Piece] = []
-    cutter = _Cutter(file, found.cuts, target, options.whole_words)
+    cutter = _Cutter(file, found.cuts, target, options.whole_words, also_before)
     with open_checked(file.path) as stream:
         is_compressed = isinstance(stream, gzip.GzipFile)
         for piece, data in cutter.pieces(stream):
@@ -166,7 +173,10 @@ def _sentence_end(data: bytes | bytearray, before: int) -> int:
 class _Cutter:
     """Holds the bytes since the last cut, and where in the file they are."""
 
-    def __init__(self, file: InputFile, cuts: Cuts, target: int, whole_words: int) -> None:
+    def __init__(
+        self, file: InputFile, cuts: Cuts, target: int, whole_words: int, also_before: Sequence[int]
+    ) -> None:
+        self.also_before = also_before
         self.whole_words = whole_words
         self.cuts = cuts
         self.target = target  # bytes a piece
@@ -229,13 +239,21 @@ class _Cutter:
         return [(at - before, key) for at, key in self.cuts.document_starts(data) if at >= before]
 
     def _full_pieces(self) -> Iterator[tuple[Piece, bytes]]:
-        while self.starts and (self.next.part or self.starts[-1] >= self.target):
-            enough = 0 if self.next.part else self.target
+        while self.starts and self.starts[-1] >= (enough := self._enough()):
             yield self._take(next(start for start in self.starts if start >= enough))
         if len(self.held) - (self.starts or [0])[-1] > LONG_DOCUMENT_PIECES * self.target:
             if self.starts:
                 yield self._take(self.starts[-1])
             yield from self._parts()
+
+    def _enough(self) -> int:
+        """Gives the offset in `held` from which the next document's start ends the piece."""
+        if self.next.part:
+            return 0
+        number = self.next.first_number
+        at = bisect_right(self.also_before, number)
+        asked = [wanted - number - 1 for wanted in self.also_before[at : at + 1]]
+        return min([self.target, *(self.starts[n] for n in asked if n < len(self.starts))])
 
     def _parts(self) -> Iterator[tuple[Piece, bytes]]:
         """Cuts the one long document that is held, if it has no coreference."""

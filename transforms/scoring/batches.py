@@ -1,128 +1,114 @@
-"""Scores two large CorefUD files a few documents at a time, on every core.
+"""Scores two large files a few documents at a time, so that several cores can share the work.
 
 Reading is more than half of the work, and documents are scored apart from each other. This takes
 only the usual case, in which both files hold the same documents in the same order. At any
 surprise it gives up, and reading the files whole then explains what is wrong.
 """
 
-import os
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import pairwise
-from signal import SIG_IGN, SIGINT, signal
+from itertools import groupby
 from typing import NamedTuple
 
 from schemas.document import Document
 from schemas.errors import ProdropError
+from schemas.limits import MAX_DOCUMENT_WORDS
 from transforms import storage
-from transforms.formats.conllu import corefud
-from transforms.formats.format import OPENING_BYTES
-from transforms.formats.registry import detect_format, read_source
-from transforms.formats.source import Source
-from transforms.reading.pieces import read_whole
+from transforms.formats.registry import FORMATS
+from transforms.reading.inputs import ReadOptions, find_inputs
+from transforms.reading.loading import ReadPiece, read_pieces
+from transforms.reading.pieces import Piece, cut_source
 from transforms.scoring.counts import Tally
-from transforms.scoring.files import reading_notes
+from transforms.scoring.files import options_of_sides, reading_notes
 from transforms.scoring.oddities import Oddities, oddity_warnings
 from transforms.scoring.pairing import pair_documents
 from transforms.scoring.rules import Request, Rules, choose_rules
 from transforms.scoring.scores import Scores, count_pairs
 
-BATCH_BYTES = 1 << 18
-MOST_WORKERS = 8
 
+class _Batch(NamedTuple):
+    """The same documents of both files."""
 
-class _Slice(NamedTuple):
-    """Whole documents of a file."""
-
-    path: str
-    start: int
-    size: int
-    first_line: int
-    preamble: str
+    key: list[ReadPiece]
+    response: list[ReadPiece]
 
 
 class _Result(NamedTuple):
     rules: Rules
+    warnings: list[str]  # about the rules
     tallies: list[Tally]
     oddities: Oddities
     repairs: list[Counter[str]]  # of the key and of the response
 
 
-def score_in_batches(key: str, response: str, request: Request) -> Scores | None:
+class _SurpriseError(ProdropError):
+    """The files must be read whole."""
+
+
+Map = Callable[[Callable[[_Batch], _Result], Iterable[_Batch]], Iterable[_Result]]
+
+
+def score_in_batches(
+    key: str, response: str, options: ReadOptions, request: Request, map_batches: Map = map
+) -> Scores | None:
     """The scores, without their documents, or None where the files must be read whole."""
+    options = replace(options, whole_words=MAX_DOCUMENT_WORDS)
     try:
-        batches = _batches(key, response)
-        if len(batches) < 2:
-            return None
-        workers = min(os.cpu_count() or 1, MOST_WORKERS, len(batches))
-        # Ctrl-C reaches the workers too, and each would print a traceback.
-        pool = ProcessPoolExecutor(workers, initializer=signal, initargs=(SIGINT, SIG_IGN))
-        try:
-            results = list(pool.map(partial(_score_batch, request), batches))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    except (ProdropError, OSError, BrokenExecutor):
+        batches = _batches(key, response, options)
+        first, *_ = results = list(map_batches(partial(_score_batch, options, request), batches))
+    except ProdropError:
         return None
-    rules = results[0].rules
-    if any(result.rules != rules for result in results):
+    if any((each.rules, each.warnings) != (first.rules, first.warnings) for each in results):
         return None
     warnings = []
     for side, path in enumerate((key, response)):
         warnings += reading_notes(path, sum((each.repairs[side] for each in results), Counter()))
-    warnings += oddity_warnings(sum((each.oddities for each in results), Counter()), rules)
-    return Scores([], [tally for each in results for tally in each.tallies], rules, warnings)
+    warnings += first.warnings
+    warnings += oddity_warnings(sum((each.oddities for each in results), Counter()), first.rules)
+    return Scores([], [tally for each in results for tally in each.tallies], first.rules, warnings)
 
 
-def _batches(key: str, response: str) -> list[tuple[_Slice, _Slice]]:
-    """Cuts both files before the same documents."""
-    if not all(os.path.isfile(path) and path[-3:].lower() != ".gz" for path in (key, response)):
-        return []
-    (gold, gold_starts), (found, found_starts) = _documents_of(key), _documents_of(response)
-    if len(gold_starts) != len(found_starts):
-        return []
-    cuts = [(0, 0)]
-    for cut in list(zip(gold_starts, found_starts, strict=True))[1:]:
-        if cut[0] - cuts[-1][0] >= BATCH_BYTES:
-            cuts.append(cut)
-    in_key, in_response = zip(*cuts, (len(gold), len(found)), strict=True)
-    return list(zip(_slices(key, gold, in_key), _slices(response, found, in_response), strict=True))
+def _batches(key: str, response: str, options: ReadOptions) -> Iterator[_Batch]:
+    """Cuts the response before the same documents as the key."""
+    gold = _pieces(key, options)
+    starts = [piece.first_number for piece in gold]
+    found = _pieces(response, options, starts)
+    if not {piece.first_number for piece in found}.issuperset(starts):
+        raise _SurpriseError
+    groups = groupby(read_pieces(found), lambda each: bisect(starts, each.piece.first_number))
+    for piece, (_, group) in zip(read_pieces(gold), groups, strict=True):
+        yield _Batch([piece], list(group))
 
 
-def _documents_of(path: str) -> tuple[bytes, list[int]]:
-    """A file's bytes, and where its documents start if it is CorefUD."""
-    data = read_whole(path)
-    if detect_format(os.path.splitext(path)[1], data[:OPENING_BYTES]).name != "corefud":
-        return data, []
-    return data, [start for start, _ in corefud.document_starts(data)]
+def _pieces(path: str, options: ReadOptions, also_before: Sequence[int] = ()) -> list[Piece]:
+    inputs = find_inputs([path], options) if storage.exists(path) else None
+    if not inputs or inputs.rejects or not FORMATS[inputs.sources[0][0].format].cuts:
+        raise _SurpriseError
+    pieces = cut_source(inputs.sources[0], options, also_before=also_before)
+    if len(pieces) < 2 or any(piece.continues for piece in pieces):
+        raise _SurpriseError
+    return pieces
 
 
-def _slices(path: str, data: bytes, cuts: Sequence[int]) -> Iterator[_Slice]:
-    line, preamble = 1, ""
-    for start, end in pairwise(cuts):
-        yield _Slice(path, start, end - start, line, preamble)
-        line += data.count(b"\n", start, end)
-        if declarations := corefud.PREAMBLE.findall(data, start, end):
-            preamble = declarations[-1].decode(errors="replace")
-
-
-def _score_batch(request: Request, batch: tuple[_Slice, _Slice]) -> _Result:
-    (key, key_repairs), (response, response_repairs) = map(_read, batch)
+def _score_batch(options: ReadOptions, request: Request, batch: _Batch) -> _Result:
+    repairs: list[Counter[str]] = [Counter(), Counter()]
+    key, response = map(_documents, batch, options_of_sides(options), repairs)
     warnings: list[str] = []
     pairs = pair_documents(key, response, warnings)
+    if warnings or any(gold.id != found.id for gold, found in pairs):
+        raise _SurpriseError
     rules = choose_rules(pairs, request, warnings)
-    if warnings:
-        raise ProdropError(warnings[0])
-    return _Result(rules, *count_pairs(pairs, rules), [key_repairs, response_repairs])
+    return _Result(rules, warnings, *count_pairs(pairs, rules), repairs)
 
 
-def _read(part: _Slice) -> tuple[list[Document], Counter[str]]:
-    data = b"".join(storage.read_blocks(part.path, part.start, part.size))
-    source = Source(data, part.path, first_line=part.first_line, preamble=part.preamble)
-    documents = []
-    for item in read_source(source, "corefud"):
-        if not isinstance(item, Document):
-            raise ProdropError(str(item))
-        documents.append(item)
-    return documents, Counter({f"repaired/{kind}": n for kind, n in source.repairs.items()})
+def _documents(
+    pieces: list[ReadPiece], options: ReadOptions, repairs: Counter[str]
+) -> list[Document]:
+    items = [item for piece in pieces for item in piece.load(options, repairs)]
+    documents = [item for item in items if isinstance(item, Document)]
+    if len(documents) < len(items):
+        raise _SurpriseError
+    return documents

@@ -41,6 +41,9 @@ def extra_lines(extras: Mapping[str, Any], confidence: float) -> Iterator[str]:
             header = ["kind", "key", "response", "correct", "recall", "precision", "f1"]
             rows = ([kind, *(row[name] for name in header[1:])] for kind, row in groups.items())
             yield from _table(title, header, rows)
+    if sources := extras.get("inferred_kinds"):
+        title = "Zeros whose kind or person is not in their file"
+        yield from _table(title, ["taken from", "zeros"], sources.items())
     if intervals := extras.get("intervals"):
         rows = ([name, *bounds.values()] for name, bounds in intervals.items())
         yield from _table(f"F1 and its {interval}", ["metric", "f1", "low", "high"], rows)

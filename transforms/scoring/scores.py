@@ -66,10 +66,7 @@ class Scores(Mapping[str, Any]):
 
     def outcomes(self) -> list[DocumentOutcomes]:
         """For each document, which mentions were missed, extra, or rightly or wrongly linked."""
-        return [
-            DocumentOutcomes(*pair, outcomes.outcomes(alignment, self.rules.keep_singletons))
-            for pair, alignment in zip(self.pairs, self._full_alignments, strict=True)
-        ]
+        return self._outcomes
 
     def zero_detection(self) -> Counts:
         """The zeros found, singletons too, whatever their links; `.score()` gives percentages."""
@@ -79,6 +76,10 @@ class Scores(Mapping[str, Any]):
         """The anaphors linked correctly, for each kind of mention and each person that occurs."""
         results = (outcome for document in self.outcomes() for outcome in document.outcomes)
         return outcomes.linking_by_kind(results)
+
+    def inferred_kinds(self) -> dict[str, int]:
+        """The zeros counted under a kind or person that their file lacks, by its source."""
+        return _inferred_kinds(self._outcomes)
 
     def intervals(
         self, resamples: int = RESAMPLES, confidence: float = 0.95, seed: int = 0
@@ -118,9 +119,27 @@ class Scores(Mapping[str, Any]):
         return Sample(self._tallies, self.rules.metrics, self.rules.conll_rules)
 
     @cached_property
+    def _outcomes(self) -> list[DocumentOutcomes]:
+        from transforms.scoring.kinds import infer_kinds, sources_note
+
+        results = []
+        for pair, alignment in zip(self.pairs, self._full_alignments, strict=True):
+            infer_kinds(pair, alignment)
+            found = outcomes.outcomes(alignment, self.rules.keep_singletons)
+            results.append(DocumentOutcomes(*pair, found))
+        if sources := _inferred_kinds(results):
+            self.warnings.append(sources_note(sources))
+        return results
+
+    @cached_property
     def _full_alignments(self) -> list[Alignment]:
         rules = replace(self.rules, keep_singletons=True)
         return [rules.align(*rules.mentions(pair, described=True)) for pair in self.pairs]
+
+
+def _inferred_kinds(results: list[DocumentOutcomes]) -> dict[str, int]:
+    spans = (outcome.span for result in results for outcome in result.outcomes)
+    return dict(Counter(span.inferred_from for span in spans if span.inferred_from))
 
 
 def score_documents(

@@ -10,7 +10,7 @@ owner pair up by kind, and the rest in order.
 from collections import deque
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from itertools import count, filterfalse
+from itertools import count, filterfalse, pairwise
 
 from schemas.document import MARKER_TAGS, Document, Mention
 from schemas.sentence import NodeId, Sentence
@@ -40,6 +40,7 @@ class Span:
     dependencies: Dependencies = frozenset()  # (parent, relation)
     kind: str = OVERT
     person: str | None = None
+    inferred_from: str | None = None  # where they came from, if its own side did not say
 
     @property
     def position(self) -> tuple[int, float, float, int]:
@@ -65,7 +66,7 @@ def as_placed(document: Document, *, described: bool) -> list[Span]:
             span.dependencies = _dependencies(document.sentences[mention.sentence], head)
         spans.append(span)
     if described:
-        _describe([span for span in spans if span.is_zero], document)
+        describe([span for span in spans if span.is_zero], document)
     return spans
 
 
@@ -114,12 +115,12 @@ def _of_words(mention: Mention) -> Span:
 
 
 def _dependencies(sentence: Sentence, node_id: NodeId) -> Dependencies:
-    column = next((node.deps for node in sentence.empty_nodes if node.id == node_id), "_")
+    column = node.deps if (node := sentence.empty_node(node_id)) else "_"
     items = (item.partition(":") for item in column.split("|") if item != "_")
     return frozenset((parent, relation) for parent, _, relation in items)
 
 
-def _describe(zeros: list[Span], document: Document) -> None:
+def describe(zeros: list[Span], document: Document) -> None:
     """Tells each zero's kind and person, from its owner's morphology if it has no tag yet."""
     from transforms.analysis.markers import detect_markers
     from transforms.analysis.zero_tags import kind_of
@@ -144,7 +145,7 @@ def _taken_apart(document: Document) -> tuple[list[Span], list[Span]]:
         else:
             nodes = tuple(_node(node) + _ELLIPSIS for node in mention.empty_nodes)
             spans.append(Span(mention, mention.sentence, nodes, nodes, nodes[0]))
-    _describe(zeros, document)
+    describe(zeros, document)
     return spans, zeros
 
 
@@ -177,10 +178,15 @@ def _ranks(key: list[Copies], response: list[Copies], by_kind: bool) -> list[int
 
 def _enclose(spans: list[Span], zeros: list[Span]) -> None:
     """Adds to each mention's extent the zeros that lie between two of its words."""
-    by_sentence: dict[int, set[float]] = {}
+    behind: dict[tuple[int, float], set[float]] = {}
     for zero in zeros:
-        by_sentence.setdefault(zero.sentence, set()).add(zero.head)
+        behind.setdefault((zero.sentence, int(zero.head)), set()).add(zero.head)
     for span in spans:
-        if len(span.nodes) > 1 and (near := by_sentence.get(span.sentence)):
-            inside = [n for n in near if int(n) in span.nodes and int(n) + 1 in span.nodes]
+        inside = [
+            node
+            for word, following in pairwise(span.nodes)
+            if following == word + 1
+            for node in behind.get((span.sentence, word), ())
+        ]
+        if inside:
             span.extent = tuple(sorted((*span.nodes, *inside)))

@@ -1,0 +1,65 @@
+"""Spreads the work of a command that runs no Beam job over the cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+from schemas.errors import ProdropError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 16  # One process reads for them all, and cannot feed more.
+_BYTES_A_WORKER = 400 << 20
+
+
+def map_on_cores(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """Is `map`, and takes only a few tasks ahead. A single task starts no process."""
+    tasks = iter(tasks)
+    first = list(islice(tasks, 2))
+    if len(first) > 1:
+        from pipelines.runtime.capacity import cores, free_bytes
+
+        most = min(cores(), free_bytes() // _BYTES_A_WORKER, _MOST_WORKERS)
+        if most > 1:
+            first += islice(tasks, most - len(first))
+            return _in_processes(work, chain(first, tasks), len(first))
+    return map(work, chain(first, tasks))
+
+
+def _in_processes(
+    work: Callable[[Task], Result], tasks: Iterator[Task], workers: int
+) -> Iterator[Result]:
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            pending.append(pool.submit(work, task))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor:
+        raise ProdropError("a worker process died; it may have run out of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    # Ctrl-C reaches the workers too, and each would print a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for its next task for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
