@@ -37,7 +37,11 @@ def printable(text: str) -> str:
 
 
 def _amounts(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{re.sub('[_/]', ' ', kind)}: {count:,}" for kind, count in counts.items())
+    return ", ".join(f"{_spaced(kind)}: {count:,}" for kind, count in counts.items())
+
+
+def _spaced(kind: str) -> str:
+    return re.sub(r"(--\w+)|[_/]", lambda match: match[1] or " ", kind)  # A flag stays as typed.
 
 
 def _first_few(lines: Iterable[str], count: int, where: str) -> list[str]:

@@ -14,11 +14,11 @@ from transforms.languages.turkish.spelling import INVISIBLE
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
 _LABEL = re.compile(
     rf"""[ \t{INVISIBLE}]*+
-    (?: [\[(]? (?P<time>{_CLOCK}) [\])]? [ \t]++ (?:[-–][ \t]++)? )?
-    (?:\*\*)? (?P<name> @?[^\W\d_] [\w\u0300-\u036f.'’ \xa0-]{{0,59}}?
+    (?: [\[(]? (?P<time>{_CLOCK}) [\])]? [^\S\n]++ (?:[-–][^\S\n]++)? )?
+    (?:\*\*)? (?P<name> (?:@|\d\d?\.\ )? [^\W\d_] [\w\u0300-\u036f.'’ \xa0-]{{0,59}}?
         (?:\ \([^\W\d][^():\n]{{0,40}}\))? )
     (?: \ ?[\[(] (?P<time_after>{_CLOCK}) [\])] )?
-    (?:\*\*)? [ \t]*+ : (?:\*\*)? (?!//|(?<=\d:)\d) [ \t]*+""",
+    (?:\*\*)? [^\S\n]*+ : (?:\*\*)? (?!//|(?<=\d:)\d) [^\S\n]*+""",
     re.VERBOSE,
 )
 _HEADING = re.compile(
@@ -90,6 +90,8 @@ def speakers_among(labels: Sequence[Label | None]) -> set[str]:
 
     def is_speaker(name: str, count: int) -> bool:
         is_usual = shapes[_shape(name)] >= _USUAL_SHAPE * len(counted)
+        if name[0].isdigit():  # `1. Konuşmacı`, unlike the items of a list, comes again.
+            return count > 1
         if has_capitals(name):
             return count > 1 or (name in spaced and (is_dense or is_usual or name == opening))
         if count > 1:

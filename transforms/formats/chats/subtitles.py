@@ -25,7 +25,7 @@ _CLOCK = r"(?:(\d{1,4}):)?([0-5]?\d):([0-5]?\d)(?:[,.](\d{1,3}))?"
 _TIMING = re.compile(rf"{_CLOCK}\s*-->\s*{_CLOCK}(?:\s.*)?").fullmatch
 _LIKE_A_TIMING = re.compile(r"[\d:.,]*\d:\w.{0,16}?[-–]+ ?>|.{0,20}-->\s*\d+:").match
 _NO_CUE = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)(\s|$)").match
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s+([^<>]*+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s++([^<>]*+)>")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*+>|<\d[\d:.]*+>|\{\\[^{}]*+\}")
 _DASH = re.compile(r"(?:^|(?<=[.!?…]) +)(?:[-–—‐](?![\d-])|>>)\s*")
 _HAS_ENDED = re.compile(r"[.!?…♪\])][\"'”’»]?$").search
@@ -130,7 +130,7 @@ def _speeches(cue: _Cue, names: set[str]) -> list[_Speech]:
 
 def _turns(speeches: list[_Speech]) -> list[_Speech]:
     # Automatic captions have no stops, so nothing tells where their sentences end.
-    has_stops = any(_HAS_ENDED(speech.text) for speech in speeches)
+    has_stops = sum(each.text.endswith((".", "?", "!")) for each in speeches) * 5 >= len(speeches)
     turns: list[_Speech] = []
     numbers, voices, before = count(1), None, None
     for speech in speeches:

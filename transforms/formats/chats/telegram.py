@@ -79,7 +79,7 @@ def _speaker(message: Record, namesakes: dict[str, list[object]]) -> str:
 
 
 def _recognises(opening: Opening) -> bool:
-    message = r'"type"\s*+:\s*+"(message|service)"'
+    message = r'"type"\s*+:\s*+"(message|service)"|"from_id"\s*+:'
     is_chat = json_records.opens_with(opening, r'"messages"\s*+:') and opening.has(message)
     # An account's contacts may fill the opening before any chat comes.
     is_account = opening.has(r'\A\s*+\{\s*+"(about"\s*+:\s*+"[^"]*Telegram|chats"\s*+:\s*+\{)')

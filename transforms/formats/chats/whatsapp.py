@@ -42,7 +42,7 @@ _ANY_MESSAGE = re.compile(
     r"(?P<name>[^:\n]{1,60}): ",
     re.MULTILINE,
 )
-_SENDER = re.compile(r"([^\n]{1,80}?):(?: |$)", re.MULTILINE).match
+_SENDER = re.compile(r"([^\n]{1,80}?):(?:[^\S\n]|$)", re.MULTILINE).match
 _QUOTES = re.compile('["“”]').findall
 _IS_PLACEHOLDER = re.compile(r"<|.*(?:omitted|dahil edilmedi|deleted|sil(?:indi|diniz))\b").match
 _EDITED = re.compile(rf"{_MARK}?<(?:This message was edited|Bu mesaj düzenlendi)\.?>\Z").search

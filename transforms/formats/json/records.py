@@ -49,7 +49,7 @@ RECORD_LINES = Cuts(line_starts, only_if=_STARTS_WITH_A_RECORD_LINE)
 
 def opens_with(opening: Opening, member: str) -> bool:
     """Says whether a file is JSON, and has a match of `member` near its start."""
-    return opening.text.lstrip().startswith(("[", "{")) and opening.has(member)
+    return opening.has(r"\A\s*+(?:(?:```|//).*\n\s*+)?[\[{]") and opening.has(member)
 
 
 def read_records(

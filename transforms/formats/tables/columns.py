@@ -110,4 +110,5 @@ def _prose_columns(values: dict[int, list[str]]) -> list[int]:
 
 def plainly_has_text(layout: Layout, rows: list[list[str]]) -> bool:
     cells = [row[layout.text] for row in rows if layout.text < len(row) and row[layout.text]]
-    return _plain(layout.names[layout.text]) in _TEXT_NAMES or bool(_prose_columns({0: cells}))
+    has_phrases = sum(" " in cell.strip() for cell in cells) * 2 >= len(cells)
+    return has_phrases or _plain(layout.names[layout.text]) in _TEXT_NAMES

@@ -32,6 +32,7 @@ _SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\0"  # No text holds it, so it cuts no line.
 _TITLE_ROWS = 10
 _SAMPLE_LINES = 1000
+_MOST_READINGS = 200  # of a line on average, in search of closing quotes
 _STATED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE).fullmatch  # Excel's own hint
 
 
@@ -81,7 +82,7 @@ def _rows(lines: Iterator[_Line], separator: str) -> Iterator[Row]:
     def reader() -> Iterator[list[str]]:
         return csv.reader(texts(), delimiter=separator, skipinitialspace=True, strict=True)
 
-    records = reader()
+    records, read_twice = reader(), 0
     while True:
         fault = None
         try:
@@ -89,6 +90,8 @@ def _rows(lines: Iterator[_Line], separator: str) -> Iterator[Row]:
         except StopIteration:
             return
         except csv.Error:
+            if (read_twice := read_twice + len(taken)) > _MOST_READINGS * taken[-1].number:
+                raise FormatError("too many quotes are never closed", taken[0].number) from None
             again += reversed(taken[1:])
             del taken[1:]
             records, cells = reader(), taken[0].text.rstrip("\r\n").split(separator)
@@ -127,9 +130,18 @@ def _find_header(lines: list[_Line], wanted: Columns) -> _Header:
         # Below a title, a comma with a space behind it is a sentence's.
         is_cut_prose = header.titles and f"{header.separator} ".encode() in header.row.data
         fits = has_columns and fit > 0.5 and not is_cut_prose and not _holds_data(cells)
+        fits = fits and not (sample and _heads_groups(cells, sample[0]))
         return is_named, fits and not is_named, -header.row.line, has_columns and fit > 0.5, fit
 
     return max(candidates, key=rank)
+
+
+def _heads_groups(cells: list[str], below: list[str]) -> bool:
+    """Says that a row has merged cells over the headings themselves."""
+    has_gaps = any(
+        not cell.strip() and name for cell, name in zip(cells[1:], below[1:], strict=False)
+    )
+    return has_gaps and not _holds_data(below) and not any(map(str.isdigit, below))
 
 
 def _holds_data(cells: list[str]) -> bool:

@@ -94,6 +94,7 @@ def test_prose_with_colons_stays_prose(text, read):
         ),
         ("Ece:\nGeldin mi?\n\nCan:\nGeldim.\n\nEce:\nPeki.\n", ["Ece", "Can", "Ece"]),
         ("**Konuşmacı 1:** Geldin mi?\n**Konuşmacı 2:** Evet.\n", ["Konuşmacı 1", "Konuşmacı 2"]),
+        ("Ece:\xa0Geldin mi?\nCan\xa0Ak:\xa0Geldim.\n", ["Ece", "Can Ak"]),
         ("Ece: Saat kaç?\nCan: 18:30\nEce: Bak\nhttps://example.org\n", ["Ece", "Can", "Ece"]),
     ],
 )
@@ -224,6 +225,7 @@ def test_telegram_of_one_chat_and_of_an_account(read):
         (json.dumps(MESSAGES, indent=2), 1),
         ("\n".join(map(json.dumps, MESSAGES)), 1),
         (f"{json.dumps(MESSAGES)}\n" * 2, 2),
+        (f"```json\n{json.dumps(MESSAGES)}\n```\n", 1),
         (json.dumps([MESSAGES] * 2), 2),
         (json.dumps([{"messages": MESSAGES}] * 3), 3),
     ],
@@ -262,12 +264,12 @@ yola çıkarız.
 4
 00:01:00,000 --> 00:01:01,000
 UFUK: Saat kaçta?
--8
+- 8'de.
 """
 
 
 def test_srt_has_dashes_names_and_sentences_over_cues(read):
-    document = read(SRT.replace("-8", "- 8'de."), "a.srt")
+    document = read(SRT, "a.srt")
     assert said(document) == [
         ("voice 1", "Biletleri aldın mı?"),
         ("voice 2", "Aldım."),

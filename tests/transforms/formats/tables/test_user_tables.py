@@ -55,6 +55,12 @@ def loaded(path, content=None, counts=None, **options):
         ("a.CSV", f"\ufeff{EXCEL};\r\n\r\n", {}),
         ("a.csv", f"sep=;\r\n{EXCEL}", {}),
         ("a.csv", f"Görüşler, Mayıs;\r\n;\r\n{EXCEL}", {}),
+        (
+            "a.csv",
+            ";Anket;\r\n"
+            + as_csv([("id", "görüş", "kent"), *((*r, "Van") for r in ROWS)], delimiter=";"),
+            {},
+        ),
         ("a.csv", EXCEL, {"encoding": "cp1254", "text_column": "GÖRÜŞ"}),
         ("a.tsv", as_csv([("id", "text"), *ROWS], delimiter="\t"), {}),
         (
@@ -155,7 +161,7 @@ def test_a_dialog_whose_rows_lie_in_two_slices_is_refused(tmp_path, monkeypatch)
     assert (reject.line, "sort the table" in reject.reason) == (22, True)
 
 
-def test_a_folder_of_tables_shards_and_links_converts(tmp_path):
+def test_a_folders_tables_convert_and_its_splits_and_links_are_skipped(tmp_path, capsys):
     folder, output = tmp_path / "in", tmp_path / "out"
     folder.mkdir()
     save(folder / "a.csv", [("id", "text"), ROWS[0]])
@@ -163,6 +169,7 @@ def test_a_folder_of_tables_shards_and_links_converts(tmp_path):
     (folder / "splits.tsv").write_text("a7\tdev\n007\ttest\n")
     prodrop.write(fairy_tale(), folder / "links.csv")
     assert convert.main(["--input", str(folder), "--output", str(output), "--to", "parquet"]) == 0
+    assert "(name it with --text_column): 2" in capsys.readouterr().out
     found = [(each.source, each.id, each.text) for each in prodrop.read(output / "parquet")]
     assert found == [("a", *ROWS[0]), ("a~2", *ROWS[1])]
     with pytest.raises(prodrop.ProdropError, match="`links` table"):
