@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import apache_beam as beam
 import pytest
@@ -39,6 +40,23 @@ def test_reading_analysing_and_scoring_import_neither_beam_nor_torch(tmp_path):
     assert subprocess.check_output(command, cwd=ROOT, text=True) == "\n"
 
 
+def test_importing_changes_nothing_global():
+    script = """
+import gc, logging, os, signal, sys, threading, warnings
+def state():
+    root = logging.getLogger()
+    return repr([
+        dict(os.environ), os.getcwd(), sys.path, sys.meta_path, sys.excepthook, warnings.filters,
+        sys.getrecursionlimit(), gc.isenabled(), gc.get_threshold(), root.handlers, root.level,
+        threading.active_count(), list(map(signal.getsignal, signal.valid_signals())),
+    ])
+before = state()
+import prodrop
+print(state() == before, *{"apache_beam", "torch", "numpy", "pyarrow"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT) == b"True\n"
+
+
 def test_every_public_name_exists():
     assert all(getattr(prodrop, name) for name in prodrop.__all__)
 
@@ -46,8 +64,7 @@ def test_every_public_name_exists():
 @pytest.mark.usefixtures("small_chunks")
 def test_the_stages_work_in_a_pipeline_of_ones_own(tmp_path):
     def keep_even(chunk):
-        chunk.documents = [each for each in chunk.documents if each.number % 2 == 0]
-        return chunk
+        return replace(chunk, documents=[each for each in chunk.documents if each.number % 2 == 0])
 
     pipeline = prodrop.pipeline()
     _ = (

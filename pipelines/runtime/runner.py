@@ -57,7 +57,7 @@ def pipeline_options(flags: Sequence[str]) -> Any:
     return options
 
 
-def pipeline(flags: Sequence[str] = ()) -> Any:
+def pipeline(flags: Sequence[str] = ()) -> beam.Pipeline:
     """Makes a Beam pipeline from Beam's flags. Run locally, it downloads nothing."""
     options = pipeline_options(flags)
     name = options.view_as(beam_options.StandardOptions).runner

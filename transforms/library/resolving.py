@@ -138,9 +138,9 @@ def _ranker(
     ranker: str | None, language: str, encoder: str | None, _version: int | None
 ) -> "Ranker":
     from transforms.ranker.loading import load_ranker
-    from transforms.stages.models import local_ranker
+    from transforms.stages.models import local_encoder, local_ranker
 
-    loaded = load_ranker(local_ranker(ranker), language, encoder)
+    loaded = load_ranker(local_ranker(ranker), language, local_encoder(encoder))
     if loaded.card.language != language:
         raise UsageError(
             f"the ranker {ranker} was trained on {loaded.card.language}, not {language}"

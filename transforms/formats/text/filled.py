@@ -25,9 +25,9 @@ def _filled(document: Document, losses: Counter[str], min_confidence: float) -> 
 
 def _text(document: Document, losses: Counter[str], min_confidence: float = 0.0) -> str:
     text = _filled(document, losses, min_confidence)
-    is_the_file = not document.number and document.id == document.source.rpartition("/")[2]
+    stem = document.source.rpartition("/")[2] or "text"
     heading = "\n" * bool(document.number) + f"# id = {' '.join(document.id.splitlines())}\n"
-    if is_the_file or not (document.source or document.number) or document.part:
+    if document.part or (not document.number and document.id == stem):
         heading = ""
     return heading + text + "\n" * (not text.endswith("\n"))
 
