@@ -41,7 +41,8 @@ import spacy
 
 nlp = spacy.blank("tr")
 nlp.add_pipe("prodrop")
-print(nlp(document.text).spans["coref_clusters_1"])
+doc = nlp(document.text)
+print(doc.spans["coref_clusters_1"])
 """
 TYPED_PROGRAM = """
 from collections.abc import Iterator
