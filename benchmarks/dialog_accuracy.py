@@ -99,11 +99,19 @@ def anchor_joins(key: Document, response: Document) -> Iterator[bool]:
 
 
 def persons(key: Document, response: Document) -> Iterator[bool]:
-    """Of those found that either side gives to one participant."""
+    """Of those found that the labels give to one participant."""
     speakers, draft = speakers_of(key), Draft(key, "all")
     for each, found in matches(key, response):
-        if found and draft.person(each) and speakers & {each.entity, found.entity}:
+        if found and draft.person(each) and each.entity in speakers:
             yield found.entity == each.entity
+
+
+def other_persons(key: Document, response: Document) -> Iterator[bool]:
+    """Of the rest, which are plurals or quoted: those that are given to no participant."""
+    speakers, draft = speakers_of(key), Draft(key, "all")
+    for each, found in matches(key, response):
+        if found and draft.person(each) and each.entity not in speakers:
+            yield found.entity not in speakers
 
 
 def roles(key: Document, response: Document) -> Iterator[bool]:
@@ -148,6 +156,7 @@ def dialog_rows(gold: list[Document], response: list[Document]) -> Iterator[tupl
     for name, judge in (
         ("mentions of an anchor that join it", anchor_joins),
         ("first and second person given to the right participant", persons),
+        ("groups' and quoted ones kept from the participants", other_persons),
         ("role and clause level, on mentions that match", roles),
     ):
         yield name, share(outcome for pair in pairs for outcome in judge(*pair))

@@ -7,7 +7,7 @@ from transforms.schemes.draft import Draft, is_agreement, move, place_of
 
 # About how often each rule is right on corpus/dialogs/train.
 _DESCRIBED, _LATEST = 0.95, 0.65
-_REMEMBERED = 20
+_REMEMBERED, _FRESH = 20, 2  # of the anchors that were last mentioned
 
 
 def join_anchors(draft: Draft) -> None:
@@ -61,6 +61,8 @@ class _Joining:
             self._describe(mention, fit, followed)
         elif talk.is_the_other(word) and (other := self._the_other()):
             move(mention, other, _LATEST)
+        elif talk.is_headless(word) and self._is_new(mention) and (like := self._one_of_a_kind()):
+            move(mention, like, _LATEST)
         elif self._is_loose(mention) and (latest := self._latest(mention, earlier)):
             move(mention, latest, _LATEST)
         else:
@@ -84,20 +86,24 @@ class _Joining:
         )
 
     def _the_other(self) -> str | None:
-        for entity in self._recent[:2]:
+        for entity in self._recent[:_FRESH]:
             if siblings := self._things.siblings(self._things.by_entity[entity]):
                 return self._by_recency(siblings)[0]
         return None
 
+    def _one_of_a_kind(self) -> str | None:
+        things = map(self._things.by_entity.__getitem__, self._recent[:_FRESH])
+        return next((each.entity for each in things if self._things.siblings(each)), None)
+
+    def _is_new(self, mention: Mention) -> bool:
+        known = (self._now, self._things.by_entity, self._given)
+        return not any(mention.entity in each for each in known)
+
     def _is_loose(self, mention: Mention) -> bool:
         """Says whether a singular pronoun or a zero has no antecedent."""
-        if mention.entity in self._now or mention.entity in self._things.by_entity:
-            return False
         word = self._draft.last_word(mention)
         is_pronoun = len(mention.words) == 1 and bool(talk.is_demonstrative(word))
-        return mention.entity not in self._given and (
-            is_pronoun or mention.tag in ("A3sg", "P3sg", "Obj")
-        )
+        return self._is_new(mention) and (is_pronoun or mention.tag in ("A3sg", "P3sg", "Obj"))
 
     def _latest(self, mention: Mention, earlier: list[Mention]) -> str | None:
         """Gives the anchor that was mentioned last, but for the other arguments of its verb."""

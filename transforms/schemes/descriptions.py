@@ -122,7 +122,7 @@ class Things:
             best, is_plural = matching, False
         if is_plural and len(best) < 2:
             return None
-        has_ending = head.features.get("Case", "Nom") != "Nom" and noun != texts[-1]
+        has_ending = noun != SYNONYMS.get(texts[-1], texts[-1]) and head.upos != "VERB"
         is_plain = not is_indefinite and (
             (noun == best[0].noun and (has_ending or len(terms) > 1))
             or (has_ending and KINDS.get(noun or "") == "colour")

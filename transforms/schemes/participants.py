@@ -89,6 +89,7 @@ def _listeners(
         for m in mentions
     )
     persons = Counter((m.entity, draft.person(m)) for m in mentions)
+    informal = {speaker for speaker, _, person in said if person == "2sg"}
     decided: _Decided = {}
     for mention in mentions:
         index, person = mention.sentence, draft.person(mention)
@@ -102,7 +103,7 @@ def _listeners(
                 and not talk.is_several_of_you(draft.last_word(mention))
                 # The other side's `biz`, as a firm's.
                 and persons[mention.entity, "1pl"] <= persons[mention.entity, "2pl"]
-                and (is_sure or persons[mention.entity, "1sg"] > 0)
+                and (is_sure or (persons[mention.entity, "1sg"] > 0 and pair[0] not in informal))
             )
         else:
             call = _call_in(mention, calls)

@@ -28,11 +28,13 @@ is_question_particle = re.compile(r"m[iu](s[iu]n([iu]z)?|y[dm]?[iu]\w*)?").fullm
 is_demonstrative = re.compile(rf"(o|bu|su){_CASE}").fullmatch
 is_they = re.compile(r"(on|bun|sun)lar([ia]|in|dan?|la)?").fullmatch
 is_both = re.compile(rf"ikisi{_CASE}").fullmatch
-is_the_other = re.compile(rf"(diger[i]?|obur[u]?|oteki(si)?){_CASE}").fullmatch
+is_the_other = re.compile(rf"(diger(i|leri)?|obur(u|leri)?|oteki(si|leri?)?){_CASE}").fullmatch
 # `pembe olan`, `uzun parça`: a head that says nothing of its own.
 is_empty_head = re.compile(
     r"(olan|sey|parca|renkli)(l[ae]r)?([yn]?[iae]n?|[dt][ae]n?|y?l[ae])?"
 ).fullmatch
+# `öndeki`, `sağlam olan`: a phrase that picks one of several without saying of what.
+is_headless = re.compile(rf"(olan|\w+[dt][ae]ki)([iae]n?|d[ae]n?|la|{_CASE})").fullmatch
 # What may follow the stem of a noun: a plural, a possessive, and a case or a copula.
 is_noun_ending = re.compile(
     r"'?(?P<plural>l[ae]r)?([iu]?[mn]([iu]z)?|s?[iu])??"
