@@ -3,26 +3,27 @@
 import argparse
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
-from pipelines.job.summary import printable
 from pipelines.runtime import cli
+from pipelines.runtime.cli import printable
+from pipelines.runtime.pool import map_on_cores
 from pipelines.runtime.process import run_process
 from schemas.document import Document
 from schemas.errors import ProdropError, Reject, UsageError
 from schemas.manifest import MANIFEST, to_json
 from transforms import storage
-from transforms.analysis.analyzers import ANALYZERS, analyze_documents, model_fingerprint
+from transforms.analysis.analyzers import ANALYZERS, model_fingerprint
 from transforms.languages import DEFAULT_LANGUAGE
-from transforms.reading.inputs import ReadOptions
-from transforms.reading.loading import load
+from transforms.reading.loading import ReadPiece, read_inputs
 from transforms.report.checks import SCHEMES
+from transforms.report.gathering import Gathered, ReportOptions
 from transforms.report.partners import Partners
-from transforms.report.report import LISTS, Report, ReportOptions
+from transforms.report.reader import Reader, Task, tasks_of
+from transforms.report.report import LISTS, Report
 from transforms.report.statistics import Json
 from transforms.report.terminal import report_lines
 
@@ -30,8 +31,6 @@ PAGE, JSON = "report.html", "report.json"
 LIST_FILES = {name: f"report-{name.replace('_', '-')}.jsonl" for name in LISTS}
 
 _TERMINAL_LIMIT = 10
-# The analyser is several times faster on a batch than on one short document at a time.
-_BATCH_WORDS = 10_000
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -63,80 +62,65 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch, words = [], 0
-    for document in documents:
-        batch.append(document)
-        words += document.word_count or len(document.text or "") // 8
-        if words >= _BATCH_WORDS:
-            yield batch
-            batch, words = [], 0
-    yield batch
+def _reader(arguments: argparse.Namespace, options: ReportOptions) -> Reader:
+    model, stanza_dir = (
+        path and storage.local_copy(path)
+        for path in (arguments.analyzer_model, arguments.stanza_dir)
+    )
+    if model or stanza_dir:
+        model_fingerprint(arguments.analyzer, model, stanza_dir)
+    return Reader(options, cli.read_options(arguments), arguments.analyzer, model, stanza_dir)
 
 
-class _Reader:
-    """Streams analysed documents, and hands the rejects to the report."""
+def _tasks(
+    patterns: Sequence[str], reader: Reader, report: Report, output: str | None
+) -> Iterator[Task]:
+    """Leaves out the files of an earlier report, which may lie in the input's folder."""
+    names = (PAGE, JSON, *LIST_FILES.values())
+    own = {storage.canonical(storage.join(output, name)) for name in names} if output else set()
 
-    def __init__(self, arguments: argparse.Namespace, report: Report) -> None:
-        self._arguments, self._report = arguments, report
-        names = (PAGE, JSON, *LIST_FILES.values()) if arguments.output else ()
-        self._own_files = {storage.canonical(storage.join(arguments.output, n)) for n in names}
+    def is_input(item: ReadPiece | Reject) -> bool:
+        path = item.file if isinstance(item, Reject) else item.piece.files[0].path
+        return not own or storage.canonical(path) not in own
 
-    def _readable(self, patterns: Sequence[str], options: ReadOptions) -> Iterator[Document]:
-        for item in load(patterns, options, self._report.notes):
-            if self._own_files and storage.canonical(item.file) in self._own_files:
-                continue
-            if isinstance(item, Reject):
-                self._report.reject(item)
-            else:
-                yield item
-
-    def documents(self, patterns: Sequence[str], options: ReadOptions) -> Iterator[Document]:
-        arguments = self._arguments
-        model, stanza_dir = (
-            path and storage.local_copy(path)
-            for path in (arguments.analyzer_model, arguments.stanza_dir)
-        )
-        if model or stanza_dir:
-            model_fingerprint(arguments.analyzer, model, stanza_dir)
-        for batch in _batches(self._readable(patterns, options)):
-            counts: Counter[str] = Counter()
-            analyze_documents(
-                batch,
-                counts,
-                analyzer=arguments.analyzer,
-                language=arguments.language,
-                model=model,
-                stanza_dir=stanza_dir,
-            )
-            self._report.notes.update(counts)
-            yield from batch
+    return tasks_of(filter(is_input, read_inputs(patterns, reader.reading, report.notes)))
 
 
 def _labeller(patterns: Sequence[str], layer: str | None) -> str:
     return " ".join(patterns) + (f" ({layer})" if layer else "")
 
 
-def _gather(arguments: argparse.Namespace, report: Report) -> None:
-    reader, options = _Reader(arguments, report), cli.read_options(arguments)
-    documents = reader.documents(arguments.input, options)
-    if not arguments.compare:
-        for document in documents:
-            report.add(document)
-            report.compare_own_layers(document)
-        if arguments.compare_layer is not None and not report.has_agreement:
-            raise ProdropError(f"no document has the layer {arguments.compare_layer!r} and another")
-        return
+def _gather(arguments: argparse.Namespace, reader: Reader, report: Report) -> None:
+    tasks = _tasks(arguments.input, reader, report, arguments.output)
+    # Stanza is too large to load for each core, and a treebank is read as it is needed.
+    is_shared = arguments.analyzer != "stanza" and not arguments.treebank
+    for gathered in map_on_cores(reader.gather, tasks) if is_shared else map(reader.gather, tasks):
+        report.add(gathered)
+    if arguments.compare_layer is not None and not report.has_agreement:
+        raise ProdropError(f"no document has the layer {arguments.compare_layer!r} and another")
+
+
+def _gather_and_compare(arguments: argparse.Namespace, first: Reader, report: Report) -> None:
+    """Runs in one process, since a document's partner may be anywhere in the second input."""
+
+    def documents(patterns: Sequence[str], reader: Reader) -> Iterator[Document]:
+        for task in _tasks(patterns, reader, report, arguments.output):
+            gathered = Gathered(report.options)
+            yield from reader.documents(task, gathered)
+            report.add(gathered)
+
     names = (
         _labeller(arguments.input, arguments.layer),
         _labeller(arguments.compare, arguments.compare_layer),
     )
-    second = replace(options, layer=arguments.compare_layer)
-    partners = Partners(reader.documents(arguments.compare, second))
-    for document in documents:
-        report.add(document)
+    second = replace(first, reading=replace(first.reading, layer=arguments.compare_layer))
+    partners = Partners(documents(arguments.compare, second))
+    for document in documents(arguments.input, first):
+        gathered = Gathered(report.options)
+        gathered.add(document)
         if partner := partners.find(document):
-            report.compare(document, partner, names)
+            gathered.compare(document, partner, names)
+        report.add(gathered)
     for reject in partners.finish():
         report.reject(reject)
 
@@ -191,7 +175,8 @@ def _run(argv: Sequence[str] | None) -> int:
         names = LISTS if arguments.output else ()
         files = {name: stack.enter_context(tempfile.TemporaryFile()) for name in names}
         report = Report(options, files)
-        _gather(arguments, report)
+        gather = _gather_and_compare if arguments.compare else _gather
+        gather(arguments, _reader(arguments, options), report)
         result = report.result()
         if arguments.output:
             _write(arguments.output, " ".join(arguments.input), report, result)

@@ -4,7 +4,8 @@ import re
 
 from schemas.document import Document, Mention
 from schemas.sentence import Sentence
-from transforms.report.report import Report, ReportOptions
+from transforms.report.gathering import Gathered, ReportOptions
+from transforms.report.report import Report
 
 _NUMBERS = {"sg": "Sing", "pl": "Plur"}
 
@@ -52,6 +53,8 @@ def labelled(*lines):
 def report_on(*documents, **options):
     report = Report(ReportOptions(**options))
     for document in documents:
-        report.add(document)
-        report.compare_own_layers(document)
+        gathered = Gathered(report.options)
+        gathered.add(document)
+        gathered.compare_own_layers(document)
+        report.add(gathered)
     return report.result()

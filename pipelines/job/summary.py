@@ -11,10 +11,10 @@ from rich.table import Table
 from rich.text import Text
 
 from pipelines.job.run import Outcome
+from pipelines.runtime.cli import printable
 from schemas.manifest import MANIFEST, REJECTS
 from transforms import storage
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _SHOWN = 5
 
 
@@ -29,11 +29,6 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: progress.update(
             task, description="Converting", completed=done, total=total
         )
-
-
-def printable(text: str) -> str:
-    """Keeps a corpus's control characters from steering the terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def _amounts(counts: Mapping[str, int]) -> str:

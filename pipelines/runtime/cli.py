@@ -4,6 +4,7 @@ import argparse
 import codecs
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 
@@ -14,6 +15,7 @@ from transforms.formats.registry import READABLE
 from transforms.reading.inputs import ReadOptions
 
 DONE, FAILED, WRONG_USAGE, REJECTS, INTERRUPTED = 0, 1, 2, 3, 130
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def _print_any_letter() -> None:
@@ -90,6 +92,11 @@ def parse_arguments(
 
         pipeline_options(beam_flags)
     return arguments
+
+
+def printable(text: str) -> str:
+    """Keeps a corpus's control characters from steering the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def print_error(message: str) -> None:

@@ -1,3 +1,4 @@
+import gzip
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -127,6 +128,19 @@ def test_a_document_that_one_labeller_lacks_is_a_reject(run, saved):
 )
 def test_wrong_arguments_get_a_message(run, arguments, status, message):
     assert message in run("--input", TANGRAM, *arguments, status=status)[1]
+
+
+def test_workers_give_the_report_of_one_process(run, saved, tmp_path, monkeypatch):
+    path = saved("masal.conllu", **{f"d{n}": [ALI, *[WRONG] * n] for n in range(8)})
+    path.write_text(path.read_text().replace("1\tGittim\t", "1\t", 1))
+    (packed := tmp_path / "packed.conllu.gz").write_bytes(gzip.compress(path.read_bytes()))
+    arguments = ("--input", path, packed, TANGRAM, "--json", "--limit", 30)
+    alone = run(*arguments, status=3)
+    assert alone[0]["list_lengths"]["rejects"] == 2
+    monkeypatch.setattr("transforms.reading.pieces.PIECE_WORDS", 5)
+    monkeypatch.setattr("transforms.report.reader._TASK_WORDS", 1)
+    monkeypatch.setattr("pipelines.runtime.capacity.cores", lambda: 2)
+    assert run(*arguments, status=3) == alone
 
 
 def test_control_characters_do_not_reach_the_terminal(run, saved):

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from schemas.document import MARKER_TAGS, ZERO_TAGS, Document
 from transforms.features.profiles import Profile
@@ -78,6 +78,14 @@ def _sizes(document: Document, chains: Counter[str]) -> Counter[str]:
     )
 
 
+class Part(NamedTuple):
+    """The sizes of a document, or of one part of it."""
+
+    document: tuple[str, int]  # its source and its number there
+    parts: int  # of the document, which only the last one knows; else 0
+    sizes: Counter[str]
+
+
 class Statistics:
     """The running counts of a corpus."""
 
@@ -94,8 +102,8 @@ class Statistics:
         self._mentions_back: dict[str, Counter[int]] = {form: Counter() for form in FORMS}
         self._sentences_back: dict[str, Counter[int]] = {form: Counter() for form in FORMS}
 
-    def add(self, document: Document, profiles: Sequence[Profile]) -> Json | None:
-        """Counts a document or a part of one. Gives its own sizes once all its parts are in."""
+    def add(self, document: Document, profiles: Sequence[Profile]) -> Part:
+        """Counts a document or a part of one. What it gives is for `join`."""
         chains = Counter(mention.entity for mention in document.mentions)
         self._chain_lengths.update(chains.values())
         self._mention_lengths.update(len(mention.words) for mention in document.mentions)
@@ -103,7 +111,20 @@ class Statistics:
         self._add_mentions(document, profiles)
         sizes = _sizes(document, chains)
         self._totals.update(sizes)
-        return self._add_part(document, sizes)
+        parts = 0 if document.continues else document.part + 1
+        return Part((document.source, document.number), parts, sizes)
+
+    def merge(self, other: "Statistics") -> None:
+        """Takes over what another has had from `add`."""
+        for ours, theirs in zip(self._counters(), other._counters(), strict=True):
+            ours.update(theirs)
+
+    def _counters(self) -> list[Counter[Any]]:
+        return [
+            *(self._totals, self._tags, self._markers, self._roles, self._clauses),
+            *(self._chain_lengths, self._mention_lengths),
+            *(*self._mentions_back.values(), *self._sentences_back.values()),
+        ]
 
     def _add_mentions(self, document: Document, profiles: Sequence[Profile]) -> None:
         latest: dict[str, tuple[int, int]] = {}
@@ -121,14 +142,13 @@ class Statistics:
                 self._sentences_back[form][mention.sentence - before[1]] += 1
             latest[mention.entity] = (index, mention.sentence)
 
-    def _add_part(self, document: Document, sizes: Counter[str]) -> Json | None:
-        # Parquet shards may bring the parts of a document in any order.
-        key = (document.source, document.number)
-        whole = self._unfinished.setdefault(key, Counter())
-        whole.update(sizes, parts_seen=1, parts=0 if document.continues else document.part + 1)
+    def join(self, part: Part) -> Json | None:
+        """Gives a document's sizes once all its parts are in, which shards bring in any order."""
+        whole = self._unfinished.setdefault(part.document, Counter())
+        whole.update(part.sizes, parts_seen=1, parts=part.parts)
         if whole["parts_seen"] != whole["parts"]:
             return None
-        del self._unfinished[key]
+        del self._unfinished[part.document]
         for name, values in self._per_document.items():
             values[whole[name]] += 1
         return {name: whole[name] for name in self._totals if name != "documents"}
