@@ -80,10 +80,15 @@ class _Joining:
             move(mention, self._by_recency(fit.things)[fit.is_other], _LATEST)
 
     def _by_recency(self, things: list[Thing]) -> list[str]:
+        """After the forks, `küçüğü` is the small fork, though a small plate came before them."""
         ranks = {entity: rank for rank, entity in enumerate(self._recent)}
-        return sorted(
-            (each.entity for each in things), key=lambda name: ranks.get(name, len(ranks))
-        )
+        nouns = [self._things.by_entity[entity].noun for entity in self._recent]
+
+        def rank(thing: Thing) -> tuple[int, int]:
+            of_kind = nouns.index(thing.noun) if thing.noun in nouns else len(nouns)
+            return of_kind, ranks.get(thing.entity, len(ranks))
+
+        return [thing.entity for thing in sorted(things, key=rank)]
 
     def _the_other(self) -> str | None:
         for entity in self._recent[:_FRESH]:

@@ -68,7 +68,8 @@ class Things:
         form = talk.plain(word.form)[:_LONGEST_WORD]
         stems = [form, talk.plain(word.lemma)] if word.upos != "VERB" else [form]
         for end in range(len(form) - 1, _SHORTEST_STEM - 1, -1):
-            is_sure = end > _SHORTEST_STEM or form[:end] == talk.plain(word.lemma)
+            # One letter after a short stem may be another word: `kap`, `kapı`.
+            is_sure = len(form) > _SHORTEST_STEM + 1 or form[:end] == talk.plain(word.lemma)
             if is_sure and talk.is_noun_ending(form, end):
                 stems += form[:end], form[: end - 1] + form[end - 1].translate(_HARDENED)
         known = (SYNONYMS.get(stem, stem) for stem in stems)
