@@ -86,8 +86,8 @@ class ReadPiece(NamedTuple):
 
 def read_pieces(pieces: list[Piece]) -> Iterator[ReadPiece]:
     """Reads the pieces of one source in one pass, since a `.gz` file seeks from its start."""
-    if len(pieces) == 1:
-        yield ReadPiece(pieces[0], piece_bytes(pieces[0]))
+    if len(pieces) < 2 or not FORMATS[pieces[0].files[0].format].cuts:
+        yield from (ReadPiece(piece, piece_bytes(piece)) for piece in pieces)
         return
     with open_checked(pieces[0].files[0].path) as stream:
         for piece in pieces:
