@@ -9,7 +9,6 @@ from typing import NamedTuple
 from benchmarks import ranker_common as common
 from schemas.document import Document, Mention
 from transforms.features.speech import QUOTED, find_speech
-from transforms.formats.dialog.anchors import name_of
 from transforms.ranker.ranker import Ranker
 from transforms.ranker.resolve import resolve_documents
 from transforms.schemes.draft import Draft
@@ -132,18 +131,14 @@ def first_persons(key: Document, response: Document) -> Iterator[bool]:
 
 
 def pieces(key: Document, response: Document) -> Iterator[bool]:
-    """Says of each piece whether the first phrase for it, or one that it ends, joins its anchor."""
-    names = {
-        m.entity
-        for m in key.mentions
-        if m.kind == "anchor" and name_of(key, m) not in speakers_of(key)
-    }
-    for entity, chain in key.chains.items():
-        if entity in names and (first := next((m for m in chain if m.kind == "overt"), None)):
-            joined = response.chains[entity]
-            yield any(
-                (m.sentence, m.words[-1:]) == (first.sentence, first.words[-1:]) for m in joined
-            )
+    """Says of each piece whether its anchor is joined within the first phrase that names it."""
+    phrases = [each for each in key.mentions if each.kind == "overt"]
+    for piece in {m.entity for m in key.mentions if m.kind == "anchor"} - speakers_of(key):
+        first = next(m for m in phrases if piece in (m.entity, *m.split_antecedents))
+        yield any(
+            each.sentence == first.sentence and each.words and each.words[-1] in first.words
+            for each in response.chains[piece]
+        )
 
 
 def dialog_rows(gold: list[Document], response: list[Document]) -> Iterator[tuple[str, object]]:
@@ -184,7 +179,8 @@ def main() -> None:
         common.print_row(
             "pieces of the sample that join their anchors", f"{joined.right} of {joined.total}"
         )
-    sittings = common.real_text(arguments.corpora, arguments.on, "parliament*")
+    splits = dict.fromkeys(("dev", arguments.on))  # The test sitting alone has too few.
+    sittings = [d for s in splits for d in common.real_text(arguments.corpora, s, "parliament*")]
     pairs = zip(sittings, resolved(sittings, ranker), strict=True)
     markers = share(outcome for pair in pairs for outcome in first_persons(*pair))
     common.print_row("the parliament's first-person markers given to their speaker", markers)

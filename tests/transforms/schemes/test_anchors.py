@@ -78,5 +78,5 @@ def test_named_anchors_are_joined_and_links_adds_no_mention():
 
 def test_a_size_or_a_place_picks_among_the_things_of_the_latest_kind():
     things = ["t: küçük tabak", "c1: büyük çatal", "c2: küçük çatal"]
-    lines = "Ece: [Tabağı](x) al. [Büyük çatalı](y) koy. [Küçüğü](x) getir. [Öndekini](z) sil."
+    lines = "Ece: [Tabağı](x) al. [Büyük çatalı](y) koy. [Küçüğü](w) getir. [Öndekini](z) sil."
     assert chain(completed(lines, things), "c2") == ["Küçüğü", "Öndekini"]

@@ -119,7 +119,7 @@ def test_training_sees_no_converb_subject_and_no_role():
 
 
 def test_the_corpus_is_large_enough_and_every_mention_is_fully_labelled():
-    documents = prodrop.read(CORPUS / "dialogs")
+    documents = prodrop.read(CORPUS / "dialogs" / "*" / "*.json")
     assert sum(len(d.text[t.start : t.end].split()) for d in documents for t in d.turns) >= 30_000
     spoken = [m for each in documents for m in each.mentions if m.kind != "anchor"]
     assert all(m.role and m.span and bool(m.tag) == m.is_zero for m in spoken)

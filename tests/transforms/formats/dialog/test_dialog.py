@@ -69,7 +69,7 @@ def test_corefud_gets_no_two_mentions_of_the_same_words():
 def test_a_description_is_the_words_of_its_anchor_and_comes_back_from_corefud():
     anchors = ["Ayşe", {"name": "p1", "description": "Ali'nin büyük, sarı karesi."}, "x", "y"]
     document, _ = read_one("dialog", small(at(0, 0, 4, antecedents=["p1"]), anchors=anchors))
-    assert shown_chains(document)["p1"] == ["Ali'nin büyük , sarı karesi", "Kareyi"]
+    assert shown_chains(document)["p1"] == ["Ali'nin büyük, sarı karesi", "Kareyi"]
     assert written_and_read(document) == document
     back, _ = read_one("corefud", corefud.write(document, Counter()))
     losses = Counter()
