@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from encoders import WIDTH, tiny_encoder
 from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 from hypothesis import given
@@ -9,8 +10,6 @@ from schemas.document import Document
 from schemas.errors import ProdropError, UsageError
 from schemas.sentence import Sentence
 from transforms.features.embeddings import load_embedder, windows
-
-ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def embedded(spec, *forms):
@@ -43,16 +42,18 @@ def test_fasttext_gives_an_unseen_word_the_vector_of_its_ngrams(tmp_path):
     assert np.allclose(rows[0], model.wv["kitaplardan"])
 
 
-def test_an_encoder_reads_a_document_longer_than_its_window_in_context():
-    rows = embedded(f"hf:{ENCODER}", *["Ali", "yüz", "lira", "verdi", "."] * 110, "Denizde", "yüz")
-    assert rows.shape == (552, 384)
+@pytest.mark.parametrize("kind", ["bert", "t5"])
+def test_an_encoder_reads_a_document_longer_than_its_window_in_context(tmp_path, kind):
+    spec = f"hf:{tiny_encoder(tmp_path / 'model', kind)}"
+    rows = embedded(spec, *["Ali", "yüz", "lira", "verdi", "."] * 110, "Denizde", "yüz")
+    assert rows.shape == (552, WIDTH)
     assert rows.any(axis=1).all()
     assert not np.allclose(rows[-6], rows[-1], atol=0.01)
 
 
 @given(st.integers(0, 300), st.integers(1, 64))
 def test_windows_keep_each_piece_once_and_see_it(length, size):
-    pairs = list(windows(length, size))
+    pairs = list(windows(length, size, size // 8))
     assert [piece for _, kept in pairs for piece in range(length)[kept]] == list(range(length))
     assert all(s.start <= k.start and k.stop <= s.stop <= s.start + size for s, k in pairs)
 

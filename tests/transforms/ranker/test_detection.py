@@ -44,7 +44,7 @@ def test_a_coordination_and_its_last_part_are_both_found():
 def test_of_two_crossing_spans_the_later_takes_its_next_likeliest_edge():
     document = analysed("[Eski okulun](o) yeni [müdürü](m) geldi.")
     words, targets, chances = perfect(document)
-    targets.edges[-1][1][1] = 2
+    targets.edges[-1][1][0] = 2
     found = found_with(words, targets, chances)
     assert list(map(document.text_of, found)) == ["Eski okulun", "müdürü"]
 

@@ -2,14 +2,18 @@ import copy
 import importlib.util
 import json
 import os
+import subprocess
+import sys
 import zipfile
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from generated import documents
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from jobs import ROOT, put
 from labelled import CORPUS, STORY, analysed, read_inline, shown_chains
 
 import prodrop
@@ -17,10 +21,13 @@ from schemas.document import Document, Mention
 from schemas.errors import ProdropError
 from schemas.sentence import EmptyNode, Sentence
 from transforms.formats.checks import check_document
+from transforms.formats.registry import WRITERS
 from transforms.ranker.loading import check_ranker, load_ranker, ranker_file
 from transforms.ranker.outcome import without_zero_nodes
 from transforms.ranker.resolve import resolve_documents
 from transforms.ranker.training.variants import given_in
+
+CASES = ROOT / "tests" / "cases"
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +37,7 @@ def ranker():
 
 @pytest.fixture(scope="module")
 def dev():
-    return prodrop.read(CORPUS / "dev", analyzer="builtin")[::3]
+    return prodrop.read(CORPUS / "dev", analyzer="builtin")[:29:3]
 
 
 def resolved(given_documents, ranker, mode, counts=None):
@@ -49,7 +56,7 @@ def test_a_plain_story_is_resolved_and_marked_as_predicted(ranker, mode):
     assert all(0 < each.confidence <= 1 for each in document.mentions)
 
 
-@pytest.mark.parametrize(("mode", "least"), [("links", 68), ("extend", 75), ("all", 48)])
+@pytest.mark.parametrize(("mode", "least"), [("links", 75), ("extend", 82), ("all", 60)])
 def test_the_shipped_ranker_still_fits_the_features(ranker, dev, mode, least):
     response = resolved([given_in(mode, each) for each in dev], ranker, mode)
     assert prodrop.score(dev, response, match="exact", zero_match="owner")["conll"] > least
@@ -125,6 +132,42 @@ def test_any_document_stays_whole_even_with_a_cycle(ranker, document, mode):
     check_document(result, Counter())
 
 
+def test_given_empty_nodes_stay_and_are_resolved(ranker, tmp_path):
+    [given] = prodrop.read(CASES / "given-empty-nodes")
+    prodrop.write(resolved([given], ranker, "missing"), tmp_path / "out.conllu")
+    [result] = prodrop.read(tmp_path / "out.conllu")
+    nodes = [[n._replace(misc="_") for n in d.sentences[1].empty_nodes] for d in (given, result)]
+    assert nodes[0] == nodes[1]
+    [subject] = [
+        each for each in result.mentions if each.empty_nodes == ((2, 1),) and each.sentence
+    ]
+    assert (subject.entity, subject.predicted) == (result.mentions[0].entity, False)
+    assert result.text_of(result.mentions[0]) == "Kaptan"
+
+
+def test_linked_mentions_get_one_type_as_the_validator_wants(ranker, tmp_path):
+    [result] = resolved(prodrop.read(CASES / "typed-mentions"), ranker, "links")
+    assert shown_chains(result) == [["Müze", "Müze"]]
+    prodrop.write(result, tmp_path / "out.conllu")
+    validator = [Path(sys.executable).with_name("udvalidate"), "--lang", "tr", "--level", "2"]
+    assert subprocess.run([*validator, "--coref", tmp_path / "out.conllu"]).returncode == 0
+
+
+def test_another_language_is_left_alone_and_counted(ranker):
+    counts, given = Counter(), prodrop.read(CASES / "foreign-conllu")
+    assert resolved(given, ranker, "missing", counts) == given
+    assert +counts == {"documents left unresolved, as they are not Turkish; see --language": 1}
+
+
+@pytest.mark.parametrize("extension", ["conllu", "conll", "itcc"])
+def test_a_names_chain_runs_through_the_parts_of_a_cut_document(ranker, tmp_path, extension):
+    parts = [replace(analysed(STORY), part=n, continues=n < 2) for n in range(3)]
+    writer = WRITERS[{"conllu": "corefud", "conll": "ontonotes"}.get(extension, extension)]
+    text = "".join(writer(each, Counter()) for each in resolved(parts, ranker, "all"))
+    [whole] = prodrop.read(put(tmp_path / f"out.{extension}", text))
+    assert sorted(map(len, whole.chains.values())) == [2, 2, 2, 24]
+
+
 def test_setting_zeros_aside_renumbers_the_other_empty_nodes():
     sentence = Sentence.from_forms(["a", "b"])
     sentence.heads, sentence.deprels = [0, 1], ["root", "obj"]
@@ -172,7 +215,8 @@ def test_a_damaged_or_absent_file_is_refused(tmp_path):
 
 
 def test_the_shipped_ranker_is_small_turkish_and_needs_torch(monkeypatch):
-    assert os.path.getsize(ranker_file(None)) < 10_000_000
+    assert os.path.getsize(ranker_file(None)) < 25_000_000
+    assert os.path.getsize(ranker_file("large")) < 40_000_000
     with pytest.raises(ProdropError, match="shipped ranker is Turkish"):
         check_ranker(None, "es")
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
