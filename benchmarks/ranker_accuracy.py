@@ -4,6 +4,7 @@ import numpy as np
 
 from benchmarks import ranker_common as common
 from schemas.document import Document
+from transforms.ranker.loading import load_ranker
 from transforms.ranker.training.tuning import judged_links
 from transforms.scoring.counts import Counts
 from transforms.scoring.scores import RESAMPLES, Scores
@@ -54,7 +55,7 @@ def main() -> None:
     parser.add_argument("--on", choices=("itcc", "dev", "test"), default="itcc")
     arguments = parser.parse_args()
     gold = common.gold_on(arguments.corpora, arguments.on)
-    ranker = common.load_once_embedding(arguments.ranker)
+    ranker = common.embedding_once(load_ranker(arguments.ranker))
     common.print_header("mode", "given", "CoNLL, exact", "CoNLL, head", "zero detection F1")
     responses = {}
     for mode, given in _GIVEN.items():

@@ -1,12 +1,15 @@
 """What the ranker's benchmarks share: the corpora, and resolving and scoring a copy of them."""
 
 import argparse
+import contextlib
 import copy
 import os
 import re
+import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
@@ -15,7 +18,6 @@ from corpus.join import LABELS, read_joined
 from schemas.document import Document
 from transforms.analysis.analyzers import analyze_documents
 from transforms.analysis.markers import detect_markers
-from transforms.ranker.loading import load_ranker
 from transforms.ranker.ranker import Ranker
 from transforms.ranker.resolve import resolve_documents
 from transforms.ranker.training.variants import given_in
@@ -31,13 +33,19 @@ def new_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def run(command: ModuleType, *flags: object) -> None:
+    with contextlib.redirect_stdout(sys.stderr):
+        if status := command.main(list(map(str, flags))):
+            raise SystemExit(status)
+
+
 def read_analysed(path: Path) -> list[Document]:
     return prodrop.read(path, analyzer="builtin")
 
 
-def real_text(corpora: Path, split: str, pattern: str = "*") -> list[Document]:
+def real_text(corpora: Path, split: str, every: int = 1) -> list[Document]:
     """Gives a split of our labels on published text, analysed."""
-    paths = sorted((LABELS / split).glob(f"{pattern}.tsv"))
+    paths = sorted((LABELS / split).glob("*.tsv"))[::every]
     documents = [each for path in paths for each in read_joined(path, corpora / "turkish-text")]
     analyze_documents(documents, Counter())
     for document in documents:
@@ -55,10 +63,9 @@ def genre_of(document: Document) -> str:
     return re.split("[^a-z]", document.id)[0]
 
 
-def load_once_embedding(name: str | None) -> Ranker:
-    """Loads a ranker whose encoder reads each text once, however many modes resolve it."""
-    ranker, seen = load_ranker(name), {}
-    embed = ranker.embedder.embed
+def embedding_once(ranker: Ranker) -> Ranker:
+    """Gives a ranker whose encoder reads each text once, however many modes resolve it."""
+    seen, embed = {}, ranker.embedder.embed
 
     def remembered(document: Document) -> np.ndarray:
         key = tuple(form for sentence in document.sentences for form in sentence.forms)

@@ -12,12 +12,12 @@ from gensim.models.fasttext import save_facebook_model
 
 import prodrop
 from benchmarks import ranker_common as common
+from benchmarks.ranker_ablation import examples
 from schemas.document import Document
 from transforms.features.embeddings import Embedder, load_embedder
 from transforms.languages.turkish.spelling import lower
 from transforms.ranker.card import Recipe
-from transforms.ranker.training.fitting import Checkpoint
-from transforms.ranker.training.train import train_ranker
+from transforms.ranker.training.train import Source, train_ranker
 
 
 def train_vectors(documents: list[Document], folder: str) -> dict[str, str]:
@@ -33,9 +33,10 @@ def embedding_once(spec: str) -> Embedder:
     seen: dict[str, np.ndarray] = {}
 
     def embed(document: Document) -> np.ndarray:
-        if document.key not in seen:
-            seen[document.key] = embedder.embed(document)
-        return seen[document.key]
+        key = " ".join(sentence.text for sentence in document.sentences)
+        if key not in seen:
+            seen[key] = embedder.embed(document)
+        return seen[key]
 
     return Embedder(embed, embedder.width)
 
@@ -55,11 +56,9 @@ def main() -> None:
         specs = {"hashed": "hashed", **vectors, arguments.encoder: f"hf:{arguments.encoder}"}
         for name, spec in specs.items():
             embedder, recipe = embedding_once(spec), Recipe("paper", embeddings=spec)
-            checkpoint = Checkpoint("", lambda data: None)
             for features in (False, True):
-                checkpoint.networks.pop("ranker 1", None)  # The detector serves both.
-                options = replace(recipe, features=features)
-                ranker = train_ranker(train, dev, options, embedder, checkpoint)
+                source = Source(examples(train), examples(dev, "dev"), "tr")
+                ranker = train_ranker([source], replace(recipe, features=features), embedder)
                 scores = common.scored(itcc, common.resolved(itcc, ranker, "links"))
                 common.print_row(
                     name,

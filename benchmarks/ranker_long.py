@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from benchmarks import ranker_common as common
 from schemas.document import Document
+from transforms.ranker.loading import load_ranker
 from transforms.ranker.training.variants import passages
 
 _LONG, _PASSAGE, _OFTEN = 2500, 300, 10
@@ -36,7 +37,7 @@ def main() -> None:
     parser.add_argument("--ranker", help="small (default), large or a file")
     parser.add_argument("--on", choices=("dev", "test"), default="test")
     arguments = parser.parse_args()
-    ranker = common.load_once_embedding(arguments.ranker)
+    ranker = common.embedding_once(load_ranker(arguments.ranker))
     common.print_header("document", "words", "whole", "in passages", "names: in one chain, of all")
     for gold in common.real_text(arguments.corpora, arguments.on):
         if gold.word_count > _LONG:

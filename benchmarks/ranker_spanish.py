@@ -1,7 +1,5 @@
 """Converts, trains and resolves Spanish AnCora by the commands, against a baseline of rules."""
 
-import contextlib
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -37,12 +35,6 @@ def nearest_agreeing(document: Document, match_heads: bool) -> Document:
     return replace(document, mentions=[replace(m, entity=entity) for m, entity in linked])
 
 
-def run(command: object, *flags: object) -> None:
-    with contextlib.redirect_stdout(sys.stderr):
-        if status := command.main(list(map(str, flags))):
-            raise SystemExit(status)
-
-
 def main() -> None:
     corpus = (
         common.new_parser(__doc__).parse_args().corpora / "corefud/es_ancora-corefud-dev.conllu"
@@ -58,12 +50,18 @@ def main() -> None:
         folder = Path(name)
         (folder / "splits").write_text("".join(f"{d} {s}\n" for d, s in splits.items()))
         flags = ("--language", "es", "--splits", folder / "splits")
-        run(convert, "--input", corpus, "--output", folder / "shards", "--to", "parquet", *flags)
-        run(train, "--shards", folder / "shards", "--output", folder / "es.pt")
+        common.run(
+            convert, "--input", corpus, "--output", folder / "shards", "--to", "parquet", *flags
+        )
+        common.run(
+            train, "--shards", folder / "shards", "--output", folder / "es.pt", "--epochs", 8
+        )
         prodrop.write(gold, folder / "test.conllu")
         for mode in ("links", "all"):
             flags = ("--language", "es", "--resolve", mode, "--ranker", folder / "es.pt")
-            run(convert, "--input", folder / "test.conllu", "--output", folder / mode, *flags)
+            common.run(
+                convert, "--input", folder / "test.conllu", "--output", folder / mode, *flags
+            )
             responses[f"ranker, `{mode}`"] = prodrop.read(folder / mode / "corefud", language="es")
     print(f"{len(gold)} test documents of {len(documents)}\n")
     common.print_header("system", "CoNLL, exact", "CoNLL, head")
