@@ -7,13 +7,13 @@ from collections.abc import Mapping
 import numpy as np
 from anyascii import anyascii
 
-from schemas.document import Document
+from schemas.document import PERSONS, Document
 from transforms.features.profiles import codes
 from transforms.features.speech import QUOTED
 from transforms.features.words import GIVEN_NAME, HUMAN, Words
 
 _LONGEST_NAME = 6
-_FIRST_SINGULAR = 0
+_FIRST_SINGULAR, _SECOND_SINGULAR = PERSONS.index("1sg"), PERSONS.index("2sg")
 
 
 def describe_names(words: Words, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -86,6 +86,7 @@ def describe_participants(
     is_own = arrays["voice"] != QUOTED
     says_i = is_own & (arrays["who"] == _FIRST_SINGULAR)
     participant = np.select([says_i, is_own & (arrays["speech_role"] == 2)], [speaker, addressee])
+    owned = arrays["owned"] - 1
     is_title = _is_title(words)
     called = {number: _plain_words(name) for name, number in numbers.items() if name}
     for row in np.flatnonzero(arrays["full_name"]).tolist() if called else ():
@@ -98,6 +99,10 @@ def describe_participants(
         participant[row] = fitting[0] if len(fitting) == 1 else participant[row]
     return {
         "participant": participant,
+        "possessor": np.select(
+            [is_own & (owned == _FIRST_SINGULAR), is_own & (owned == _SECOND_SINGULAR)],
+            [speaker, addressee],
+        ),
         "says_i": says_i & (speaker > 0),
         "speakers": np.full(len(speaker), len(numbers) - 1),
     }

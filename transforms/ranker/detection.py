@@ -28,6 +28,7 @@ OVERT_SLOT, OBJECT_SLOT, OUTER_SLOT = 0, 3, 4
 CHOICES = len(PERSONS) + 1
 _PLACES = {tag: (slot, at) for slot, tags in enumerate(SLOTS) for at, tag in enumerate(tags, 1)}
 _EDGES_TRIED = 4
+_SHOWN = 0.99  # the certainty of a person that a word of its own spells out
 
 
 class _Head(NamedTuple):
@@ -171,3 +172,30 @@ def with_guessed_tags(mentions: list[Mention], words: Words, chances: np.ndarray
             mention = replace(mention, tag=tag)
         guessed.append(mention)
     return guessed
+
+
+def with_persons_of_questions(document: Document, found: list[Mention]) -> list[Mention]:
+    """In `biliyor musunuz` the particle shows the person, and the verb has the one zero."""
+    language = language_in(document)
+    asked = {}
+    for marker in document.markers:
+        form = language.lower(document.sentences[marker.sentence].forms[marker.word - 1])
+        is_apart = marker.word != marker.predicate and marker.tag[0] == "A"
+        if is_apart and marker.tag != "A3sg" and language.markers.is_question_particle(form):
+            asked[marker.sentence, marker.predicate] = asked[marker.sentence, marker.word] = marker
+    if not asked:
+        return found
+    kept = [m for m in found if (m.sentence, m.owner) not in asked or (m.tag or "")[0] != "A"]
+    zeros = [
+        Mention(
+            "",
+            m.sentence,
+            kind="zero",
+            owner=m.predicate,
+            tag=m.tag,
+            predicted=True,
+            confidence=_SHOWN,
+        )
+        for m in dict.fromkeys(asked.values())
+    ]
+    return sorted(kept + zeros, key=lambda mention: mention.position)

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from schemas.document import PERSONS
 from transforms.features.cues import Arrays, Kind
 
 Pairs = Iterator[tuple[int, int]]
 
 _SURE = 0.5  # A mention that the detector doubts binds nothing.
-_SECOND_SINGULAR = 1
+_SECOND_SINGULAR = PERSONS.index("2sg")
+_RIVAL_SPEAKERS = 50
 
 
 class Rules(NamedTuple):
@@ -84,13 +86,28 @@ def _an_acronym(arrays: Arrays) -> Pairs:
 
 def _a_reflexive(arrays: Arrays) -> Pairs:
     reflexives = arrays["reflexive"] & _objects(arrays) & arrays["accusative"]
-    return _matches(arrays, "above", reflexives, _subjects(arrays) & (arrays["length"] == 0))
+    pairs = _matches(arrays, "above", reflexives, _subjects(arrays) & (arrays["length"] == 0))
+    person = arrays["speech_role"]  # `Kendisini uyardım` is "I warned him".
+    return ((one, other) for one, other in pairs if person[one] == person[other])
 
 
 def _two_speakers(arrays: Arrays) -> Pairs:
-    """Each speaker differs from the one before; that keeps the work linear."""
+    """Each differs from the last few before her, which keeps the work linear."""
     first = np.flatnonzero(_firsts(arrays["participant"], arrays["says_i"])).tolist()
-    return ((row, other) for at, row in enumerate(first) for other in first[max(at - 50, 0) : at])
+    return (
+        (row, other)
+        for at, row in enumerate(first)
+        for other in first[max(at - _RIVAL_SPEAKERS, 0) : at]
+    )
+
+
+def _two_speakers_own(arrays: Arrays) -> Pairs:
+    """One speaker's `annem` is not the other's."""
+    possessor = arrays["possessor"] * ((arrays["speakers"] == 2) | (arrays["owned"] == 1))
+    among = (possessor > 0) & (arrays["kind"] == Kind.NOMINAL)
+    firsts = _firsts(arrays["stem"].astype(np.int64) * (possessor.max() + 1) + possessor, among)
+    pairs = _matches(arrays, "stem", among, firsts)
+    return ((one, other) for one, other in pairs if possessor[one] != possessor[other])
 
 
 def _owner_and_owned(arrays: Arrays) -> Pairs:
@@ -119,4 +136,10 @@ def _one_inside_another(arrays: Arrays) -> Pairs:
 
 
 BONDS = (_one_participant, _one_name, _an_acronym, _a_reflexive)
-RIVALS = (_two_speakers, _owner_and_owned, _subject_and_object, _one_inside_another)
+RIVALS = (
+    _two_speakers,
+    _two_speakers_own,
+    _owner_and_owned,
+    _subject_and_object,
+    _one_inside_another,
+)

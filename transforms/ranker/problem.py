@@ -10,7 +10,7 @@ from schemas.document import Document, Mention
 from transforms.features.cues import Cues, describe_mentions
 from transforms.features.words import Words
 from transforms.ranker.card import Card
-from transforms.ranker.detection import Spans, slot_of, with_guessed_tags
+from transforms.ranker.detection import Spans, slot_of, with_guessed_tags, with_persons_of_questions
 
 # A long document is ranked a block at a time, each with some mentions of the block before.
 _BLOCK_MENTIONS = 320
@@ -52,7 +52,8 @@ def pose(
     """Chooses the mentions that a mode links. `loose` are given zeros that are in no chain."""
     given = [each for each in document.mentions if mode != "all" or each.kind == "anchor"]
     given += loose
-    found = [] if mode == "links" else _not_given(document, given, detection.mentions)
+    found = [] if mode == "links" else with_persons_of_questions(document, detection.mentions)
+    found = _not_given(document, given, found)
     mentions = sorted([*given, *found], key=lambda mention: mention.position)
     if not mentions:
         return None

@@ -126,12 +126,10 @@ class Ranker:
         codes, vectors = tensors(self.device, words.codes, embedded)
         if self.card.format_version == 1:  # Its detectors and rankers each read for themselves.
             return Text(words, vectors)
-        parts = [
-            self.module.read(codes[seen], vectors[seen])[kept.start - seen.start :][
-                : kept.stop - kept.start
-            ]
-            for seen, kept in windows(len(codes), _WORDS_AT_ONCE, margin=50)
-        ]
+        parts = []
+        for seen, kept in windows(len(codes), _WORDS_AT_ONCE, margin=50):
+            states = self.module.read(codes[seen], vectors[seen])
+            parts.append(states[kept.start - seen.start : kept.stop - seen.start])
         return Text(words, torch.cat(parts))
 
     @torch.no_grad()

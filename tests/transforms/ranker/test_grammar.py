@@ -32,7 +32,9 @@ def resolved(documents, ranker):
 
 @pytest.fixture(scope="module", params=["small", "large"])
 def cases(request):
-    folders = (CASES / name for name in ("clause-and-nesting", "speakers", "acronym"))
+    folders = (
+        CASES / name for name in ("clause-and-nesting", "speakers", "acronym", "question-particle")
+    )
     documents = [each for path in folders for each in prodrop.read(path, analyzer="builtin")]
     return resolved(documents, request.param)
 
@@ -69,6 +71,17 @@ def test_each_speaker_is_one_entity_and_no_other(cases):
     assert entity(cases["s2"], 0, 1, "P") != entity(cases["s2"], 1, 1, "P")
     ece, mert = entity(cases["s3"], 0, 2, "A"), entity(cases["s3"], 1, 3, "A")
     assert entity(cases["s3"], 1, 2) == ece != mert == entity(cases["s3"], 1, 1, "P")
+
+
+@pytest.mark.parametrize(
+    ("name", "tag"), {"q1": "A2pl", "q2": "A1sg", "q3": "A2pl", "q4": "A1pl"}.items()
+)
+def test_a_question_has_one_subject_of_its_particles_person(cases, name, tag):
+    [subject] = [each for each in cases[name].mentions if each.is_zero and each.sentence]
+    assert (subject.tag, subject.entity) == (
+        tag,
+        entity(cases[name], 0, 1, "" if "2" in tag else "A"),
+    )
 
 
 def test_an_acronym_is_its_name(cases):

@@ -21,6 +21,9 @@ from transforms.ranker.training.examples import Example, Form
 _PAIR_LOSS_WEIGHT = 0.15
 _DETECTOR_WEIGHT = 0.7
 _MEANING_WEIGHT = 2.0
+# How much it says against a dropped object that a corpus which labels none has none here. It is
+# little, and enough that a ranker which never saw one predicts none.
+_SILENCE_WEIGHT = 0.03
 
 
 def passage_loss(
@@ -39,8 +42,10 @@ def passage_loss(
     parents, choices = tensors(device, words.parent, targets.choices)
     scores, for_edges = member.detector(states, parents)
     right = scores.gather(2, choices.unsqueeze(2)).squeeze(2)
-    if not labels_objects:  # It is only known that there is no zero of unknown kind.
-        either = scores[:, OBJECT_SLOT, :2].logsumexp(1)
+    if not labels_objects:
+        either = (
+            scores[:, OBJECT_SLOT, :2].logsumexp(1) + _SILENCE_WEIGHT * scores[:, OBJECT_SLOT, 0]
+        )
         right[:, OBJECT_SLOT] = torch.where(
             choices[:, OBJECT_SLOT] > 0, right[:, OBJECT_SLOT], either
         )
