@@ -41,8 +41,8 @@ class EntityRanker(nn.Module):
         known: list[int],
         pair_features: int,
         dropout: float,
+        shortlist: int,
         width: int = 128,
-        shortlist: int = 12,
     ) -> None:
         super().__init__()
         self.shortlist = shortlist
@@ -92,8 +92,7 @@ class EntityRanker(nn.Module):
         kept = exists.gather(1, best)
 
         shift, gate, entity_shift = self.as_anaphor(own).unsqueeze(1).chunk(3, dim=2)
-        starts = torch.arange(size, device=best.device).unsqueeze(1) * pairs.size(1)
-        chosen = rows_of(pairs.flatten(0, 1), starts + best)
+        chosen = pairs.gather(1, best.unsqueeze(2).expand(-1, -1, pairs.size(2)))
         hidden = self.pair(chosen) + rows_of(self.as_antecedent(others), slots.gather(1, best))
         gate = 1 + gate.tanh()
         hidden = torch.addcmul(shift, hidden, gate).relu()
@@ -138,7 +137,7 @@ class EntityRanker(nn.Module):
         numbers = [count.log1p(), mates.sum(2, keepdim=True).log(), share, share.log() / 4]
         return (
             self.any_member(torch.bmm(mates, pairs).clamp_(max=1))
-            + earlier.div_(count.clamp(min=1)) @ self.as_member(own)
+            + (earlier @ self.as_member(own)) / count.clamp(min=1)
             + self.sizes(torch.cat(numbers, dim=2))
         )
 

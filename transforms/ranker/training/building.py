@@ -40,10 +40,14 @@ def new_network(
         of_words = known_codes(lesson.example.forms[0].words.codes for lesson in lessons)
         of_mentions = _with_neighbours(known_codes(c.codes for c in _sampled_cues(lessons, card)))
 
+    shortlist = 12 if card.vector_width else 8  # Beside an encoder, its cost does not matter.
+
     def member() -> Member:
         reader = Reader(of_words, card.vector_width, _DROPOUT)
         rankers = {
-            "default": lambda: EntityRanker(reader.width, of_mentions, pair_features, _DROPOUT),
+            "default": lambda: EntityRanker(
+                reader.width, of_mentions, pair_features, _DROPOUT, shortlist
+            ),
             "paper": lambda: PaperRanker(
                 sorted({*of_words, *of_mentions}),
                 card.vector_width,
