@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from itertools import accumulate
+from pathlib import Path
 
 import prodrop
 from benchmarks import ranker_common as common
 from corpus.join import LABELS, read_joined
 from schemas.document import Document
 
-_CHECKS = common.CORPUS / "checks"
+_CHECKS = Path(__file__).with_name("labels")
 
 
 def print_genres(name: str, documents: list[Document]) -> None:
@@ -53,7 +54,7 @@ def on_tokens_of(gold: Document, labelled: Document) -> Document:
 def main() -> None:
     corpora = common.new_parser(__doc__).parse_args().corpora
     texts = corpora / "turkish-text"
-    real = {path.stem: read_joined(path, texts) for path in sorted(LABELS.rglob("*.tsv"))}
+    real = {path.stem: read_joined(path, texts) for path in sorted(LABELS.rglob("*.labels"))}
     itcc = prodrop.read(corpora / "itcc/gold.conllu")
     common.print_header("part", "genre", "documents", "words", "mentions in 100 words", "zeros, %")
     print_genres("ITCC", itcc)
@@ -63,12 +64,12 @@ def main() -> None:
 
     fresh = [
         on_tokens_of(
-            gold, *read_joined(_CHECKS / f"calibration/{gold.id}.tsv", corpora / "itcc/text")
+            gold, *read_joined(_CHECKS / f"calibration/{gold.id}.labels", corpora / "itcc/text")
         )
         for gold in itcc
     ]
     print("\na fresh labeller against ITCC:", common.with_interval(common.scored(itcc, fresh)))
-    paths = sorted((_CHECKS / "second").glob("*.tsv"))
+    paths = sorted((_CHECKS / "second").glob("*.labels"))
     first = [each for path in paths for each in real[path.stem]]
     second = [each for path in paths for each in read_joined(path, texts)]
     second = [on_tokens_of(*pair) for pair in zip(first, second, strict=True)]

@@ -45,7 +45,7 @@ def read_analysed(path: Path) -> list[Document]:
 
 def real_text(corpora: Path, split: str, every: int = 1) -> list[Document]:
     """Gives a split of our labels on published text, analysed."""
-    paths = sorted((LABELS / split).glob("*.tsv"))[::every]
+    paths = sorted((LABELS / split).glob("*.labels"))[::every]
     documents = [each for path in paths for each in read_joined(path, corpora / "turkish-text")]
     analyze_documents(documents, Counter())
     for document in documents:

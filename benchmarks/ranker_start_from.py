@@ -7,7 +7,7 @@ from benchmarks import ranker_common as common
 from pipelines import convert, train
 from transforms.ranker.loading import load_ranker
 
-_RULINGS = common.CORPUS / "checks" / "rulings"
+_RULINGS = Path(__file__).with_name("labels") / "rulings"
 
 
 def main() -> None:

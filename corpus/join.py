@@ -121,9 +121,9 @@ def read_joined(path: Path, texts: Path) -> list[Document]:
 
 
 def _join(arguments: argparse.Namespace) -> int:
-    paths = sorted(arguments.labels.rglob("*.tsv"))
+    paths = sorted(arguments.labels.rglob("*.labels"))
     if not paths:
-        raise ProdropError(f"--labels {arguments.labels} holds no .tsv file")
+        raise ProdropError(f"--labels {arguments.labels} holds no .labels file")
     # Every text is checked before any file is written.
     read = {path: read_joined(path, arguments.texts) for path in paths}
     for path, documents in read.items():

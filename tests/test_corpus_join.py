@@ -22,7 +22,7 @@ overt 38 41 ali
 def joined(folder, labels=LABELS, text=TEXT):
     put(folder / "texts/a.txt", text)
     digest = hashlib.sha256(TEXT.encode()).hexdigest()
-    put(folder / "labels/dev/a.tsv", f"source a.txt\nsha256 {digest}\n{labels}")
+    put(folder / "labels/dev/a.labels", f"source a.txt\nsha256 {digest}\n{labels}")
     flags = (f"--{name}={folder / name}" for name in ("texts", "labels", "output"))
     return join.main(list(flags))
 
@@ -39,7 +39,7 @@ def test_labels_land_on_their_words_even_where_the_tokeniser_cuts_otherwise(tmp_
     ("changes", "cause"),
     [
         ({"text": TEXT + "\n"}, "its SHA-256 is"),
-        ({"labels": LABELS + "B3sg 1 2 x"}, "a.tsv:10: expected KIND START END NAME"),
+        ({"labels": LABELS + "B3sg 1 2 x"}, "a.labels:10: expected KIND START END NAME"),
         ({"labels": LABELS + "overt 0 3 x"}, "is not on a word"),
     ],
 )
@@ -50,7 +50,7 @@ def test_another_text_or_a_broken_label_is_refused(tmp_path, capsys, changes, ca
 
 
 def test_all_our_labels_fit_their_texts_and_no_text_is_in_two_splits(corpora):
-    paths = sorted(join.LABELS.rglob("*.tsv"))
+    paths = sorted(join.LABELS.rglob("*.labels"))
     read = [join.read_labels(path, corpora / "turkish-text") for path in paths]
     assert len({text for text, _ in read}) == len(paths)
     assert sum(len(text[p.start : p.end].split()) for text, ps in read for p in ps) > 200_000
