@@ -39,6 +39,8 @@ def plan_chunks(batch: Batch, spool: Spool | None = None) -> Planned:
     rejects = [reject for _, reject in inputs.rejects]
     rejects += (result for result in results if isinstance(result, Reject))
     sources = _name_stored([result for result in results if isinstance(result, list)], batch)
+    renamed = {pieces[0].files[0].path: list(pieces[0].files) for pieces in sources}
+    inputs.sources = [renamed.get(files[0].path, files) for files in inputs.sources]
     groups = dict(_packs([pieces[0] for pieces in sources if len(pieces) == 1], batch.prefix))
     for pieces in sources:
         if len(pieces) > 1:

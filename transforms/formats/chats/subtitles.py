@@ -132,9 +132,11 @@ def _turns(speeches: list[_Speech]) -> list[_Speech]:
     # Automatic captions have no stops, so nothing tells where their sentences end.
     has_stops = sum(each.text.endswith((".", "?", "!")) for each in speeches) * 5 >= len(speeches)
     turns: list[_Speech] = []
-    numbers, voices, before = count(1), None, None
+    numbers = count(1)
+    voices: Iterator[str] | None = None  # of the exchange that is under way
+    before: _Speech | None = None
     for speech in speeches:
-        is_near = before and speech.cue.start - before.cue.end <= _LONGEST_PAUSE_MS
+        is_near = before is not None and speech.cue.start - before.cue.end <= _LONGEST_PAUSE_MS
         if before and is_near and has_stops and _runs_on(before, speech):
             turns[-1].text += f" {speech.text}"
             turns[-1].cue = replace(turns[-1].cue, end=speech.cue.end)

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import json
 from collections import Counter
 
 import pyarrow as pa
@@ -170,6 +171,8 @@ def test_a_folders_tables_convert_and_its_splits_and_links_are_skipped(tmp_path,
     prodrop.write(fairy_tale(), folder / "links.csv")
     assert convert.main(["--input", str(folder), "--output", str(output), "--to", "parquet"]) == 0
     assert "(name it with --text_column): 2" in capsys.readouterr().out
+    inputs = json.loads((output / "manifest.json").read_bytes())["inputs"]
+    assert [(each["source"], len(each["sha256"])) for each in inputs] == [("a", 1), ("a~2", 1)]
     found = [(each.source, each.id, each.text) for each in prodrop.read(output / "parquet")]
     assert found == [("a", *ROWS[0]), ("a~2", *ROWS[1])]
     with pytest.raises(prodrop.ProdropError, match="`links` table"):
