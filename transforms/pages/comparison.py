@@ -14,8 +14,10 @@ from transforms.pages.marks import Mark
 from transforms.pages.render import render
 from transforms.pages.surface import Block, voices
 from transforms.scoring.assignment import best_matching
+from transforms.scoring.kinds import ANALYZER
 from transforms.scoring.outcomes import Outcome, Verdict
 from transforms.scoring.scores import DocumentOutcomes, Scores
+from transforms.scoring.spans import Span
 
 
 class Judgement(NamedTuple):
@@ -102,7 +104,8 @@ def _compared(result: DocumentOutcomes, rows: list[Block]) -> Compared:
         found = in_response[id(outcome.response.mention)] if outcome.response else None
         for mark in filter(None, (gold, found)):
             _judge(mark, _JUDGEMENTS[outcome.verdict])
-            _set_kind(mark, _kind(outcome, rows))
+            mark.facets["kind"] = _kind(outcome, rows)
+            mark.facts |= _counted_as(outcome.span)
             mark.links = list(_antecedents(outcome, in_key, in_response))
         if gold and found:
             gold.twin, found.twin = found.number, gold.number
@@ -142,11 +145,17 @@ def _judge(mark: Mark, judgement: Judgement) -> None:
     mark.facts = {"Verdict": ""} | mark.facts | {"Verdict": judgement.explanation}
 
 
-def _set_kind(mark: Mark, kind: str) -> None:
+def _counted_as(span: Span) -> dict[str, str]:
     """The filters go by the scorer's kind, so the card says where that is not the file's own."""
-    if mark.facets["kind"] == "unknown" != kind:
-        mark.facts["Counted as"] = f"{KINDS[kind]}, by the other side or the analyser’s guess"
-    mark.facets["kind"] = kind
+    if not span.inferred_from:
+        return {}
+    kind = " ".join(filter(None, (KINDS[span.kind], span.person)))
+    source = (
+        "the analyser’s guess"
+        if span.inferred_from == ANALYZER
+        else f"from the {span.inferred_from}"
+    )
+    return {"Counted as": f"{kind} ({source})"}
 
 
 def _both(key: dict[str, str], response: dict[str, str]) -> dict[str, str]:

@@ -293,7 +293,8 @@ def test_anchors_stay_anchors_beside_a_format_that_has_none(visit, tmp_path, ord
     prodrop.write(dialog := prodrop.read(TANGRAM), tmp_path / "t.itcc", "itcc")
     scores = score_documents(*(dialog, prodrop.read(tmp_path / "t.itcc"))[::order])
     page = visit(comparison_page(scores, "key", "response"), "#d1-m1")
-    assert page.locator(".block:not(.sides) .margin").all_inner_texts()[:2] == ["anchors", "1 A"]
+    margins = page.locator(".block:not(.sides) .margin").all_inner_texts()
+    assert margins[:2] == ["anchors", "1 presenter"]
     assert card(page)["Tag"] == "anchor"
     assert page.locator("#by-kind th", has_text="anchor").count() == 1
 
@@ -307,6 +308,19 @@ def test_a_guessed_tag_is_called_a_guess(visit, inline):
     assert card(page)["Link"] == "as in the file"
     press(page, "ArrowDown")
     assert card(page)["Tag"] == "A1sg: agreement, 1st person singular"
+
+
+def test_zeros_of_unknown_kind_are_filtered_by_the_kind_that_the_scorer_took(visit, inline):
+    key = inline("[Ben](a) geldim{Pro a}.\nKitabım{Pro a} kayboldu.")
+    response = inline("[Ben](a) geldim{A1sg a}.\nKitabım kayboldu.")
+    page = visit(comparison_page(score_documents([key], [response]), "key", "response"))
+    assert "from the response for 1" in page.inner_text("header")
+    kinds = page.locator("label:has([name=kind]):visible").all_inner_texts()
+    assert list(map(str.strip, kinds)) == ["overt 0", "dropped subject 0", "dropped possessor 1"]
+    press(page, "ArrowRight")
+    assert card(page)["Counted as"] == "dropped possessor 1sg (the analyser’s guess)"
+    press(page, "ArrowUp")
+    assert card(page)["Counted as"] == "dropped subject 1sg (from the response)"
 
 
 def test_raw_text_keeps_its_paragraphs(visit, tmp_path):
@@ -338,5 +352,7 @@ def test_on_a_phone_every_control_has_a_name_and_room_for_a_finger(visit, story)
             "(all) => all.map((each) => [each.outerHTML, each.offsetWidth, each.offsetHeight])"
         )
         assert not [html for html, *size in boxes if 0 < min(size) < 24]
+    tables = page.locator("#agreement .scrolls:visible")
+    assert tables.evaluate_all("(all) => all.every((t) => t.scrollWidth <= t.clientWidth + 1)")
     names = page.locator("#agreement tbody th:visible")
     assert min(names.evaluate_all("(all) => all.map((each) => each.offsetWidth)")) > 100
