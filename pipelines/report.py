@@ -69,7 +69,8 @@ def _reader(arguments: argparse.Namespace, options: ReportOptions) -> Reader:
     )
     if model or stanza_dir:
         model_fingerprint(arguments.analyzer, model, stanza_dir)
-    return Reader(options, cli.read_options(arguments), arguments.analyzer, model, stanza_dir)
+    reading = replace(cli.read_options(arguments), may_be_written=False)
+    return Reader(options, reading, arguments.analyzer, model, stanza_dir)
 
 
 def _tasks(

@@ -10,6 +10,7 @@ from typing import Any
 
 from pipelines.runtime import cli
 from pipelines.runtime.pool import map_on_cores
+from pipelines.runtime.process import run_process
 from schemas.errors import UsageError
 from transforms import storage
 from transforms.scoring.batches import score_in_batches
@@ -177,4 +178,4 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_process(main)

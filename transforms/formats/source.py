@@ -28,6 +28,7 @@ class Source:
     layer: str | None = None
     columns: Columns = field(default_factory=Columns)
     is_response: bool = False  # it is to be scored, so a model's clusters go before the gold ones
+    may_be_written: bool = True  # if not, a reader need keep nothing for its writer
     first_line: int = 1
     first_number: int = 0  # documents of the file that come before `data`
     part: int = 0  # above 0, `data` starts inside a document

@@ -32,6 +32,7 @@ class ReadOptions:
     treebank: str | None = None
     layer: str | None = None
     is_response: bool = False  # see `Source`
+    may_be_written: bool = True  # see `Source`
     whole_words: int = 0  # a document of up to so many words is never cut into parts
     text_column: str | None = None
     id_column: str | None = None

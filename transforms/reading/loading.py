@@ -47,6 +47,7 @@ def load_piece(
         first,
         columns=options.columns,
         is_response=options.is_response,
+        may_be_written=options.may_be_written,
         first_line=piece.first_line,
         first_number=piece.first_number,
         part=piece.part,

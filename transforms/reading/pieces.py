@@ -84,14 +84,16 @@ def cut_source(
     options: ReadOptions,
     spool: Spool | None = None,
     also_before: Sequence[int] = (),
+    words: int | None = None,
 ) -> list[Piece]:
     """Hashes a source and cuts it if it is large. `spool` takes the pieces of a `.gz` file.
 
-    `also_before` numbers, in ascending order, documents that must each start a piece.
+    `also_before` numbers, in ascending order, documents that must each start a piece, and `words`
+    asks for pieces of another size than the usual.
     """
     file = files[0]
     found = FORMATS[file.format]
-    target = PIECE_WORDS * found.bytes_per_word
+    target = (words or PIECE_WORDS) * found.bytes_per_word
     if file.digest and len(files) == 1 and file.size < target and not found.stored:
         return [Piece((file,), file.digest, file.size)]
     # Boundaries are looked for in bytes, which only works where ASCII is itself.
@@ -273,13 +275,15 @@ class _Cutter:
         return has_few_lines or len(_WORD_ROWS.findall(self.held)) <= self.whole_words
 
     def _take(self, size: int, *, continues: bool = False) -> tuple[Piece, bytes]:
-        data = bytes(self.held[:size])
+        data = bytes(memoryview(self.held)[:size])
         del self.held[:size]
         piece = replace(self.next, digest=storage.checksum([data]), size=size, continues=continues)
         passed = sum(start <= size for start in self.starts)
         self.starts = [start - size for start in self.starts[passed:]]
         pattern = self.cuts.preamble
-        preambles = pattern.findall(data) if pattern and (self.held or self.is_skipping) else []
+        preambles = []
+        if pattern and (self.held or self.is_skipping):  # The last is mostly near the end.
+            preambles = pattern.findall(data, size - size // 8) or pattern.findall(data)
         self.next = replace(
             self.next,
             start=(piece.start or 0) + size,

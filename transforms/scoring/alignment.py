@@ -13,9 +13,10 @@ A span in two entities stays in both. Seen from the other side, it is in the lat
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Set
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from transforms.scoring.assignment import best_matching
-from transforms.scoring.spans import Entities, Span
+from transforms.scoring.spans import Dependencies, Entities, Span
 
 Pairs = dict[int, int]
 
@@ -49,7 +50,9 @@ def align(
 
     pairs: Pairs = {}
     if by_dependency:
-        pairs = _best_pairs(_zeros(gold), _zeros(found), _parents, _parents, _dependency_weight)
+        pairs = _best_pairs(
+            _zeros(gold), _zeros(found), _parents_of, _parents_of, _dependency_weight
+        )
     used = set(pairs.values())
     pairs |= {n: n for n in gold.spans if n in found.spans and n not in pairs and n not in used}
     if match != "exact":
@@ -123,8 +126,13 @@ def _zeros(side: Side) -> dict[int, Span]:
     return {number: span for number, span in side.spans.items() if span.is_zero}
 
 
-def _parents(span: Span) -> Set[Hashable]:
-    return {parent for parent, _ in span.dependencies}
+@lru_cache(maxsize=1 << 12)
+def _parents(dependencies: Dependencies) -> Set[Hashable]:
+    return frozenset(parent for parent, _ in dependencies)
+
+
+def _parents_of(span: Span) -> Set[Hashable]:
+    return _parents(span.dependencies)
 
 
 def _head(span: Span) -> Iterable[Hashable]:
@@ -136,8 +144,12 @@ def _nodes(span: Span) -> Iterable[Hashable]:
 
 
 def _dependency_weight(key: Span, response: Span) -> float:
-    labelled = _set_f1(key.dependencies, response.dependencies)
-    return 10 * labelled + _set_f1(_parents(key), _parents(response))
+    return _likeness(key.dependencies, response.dependencies)
+
+
+@lru_cache(maxsize=1 << 12)
+def _likeness(key: Dependencies, response: Dependencies) -> float:
+    return 10 * _set_f1(key, response) + _set_f1(_parents(key), _parents(response))
 
 
 def _set_f1(first: Set[Hashable], second: Set[Hashable]) -> float:

@@ -28,6 +28,10 @@ def best_matching(weights: Weights, columns: int) -> list[tuple[int, int]]:
 
 def best_total(weights: Weights, columns: int) -> float:
     """The weight of the best matching."""
+    # Where no two rows like the same column best, each has its own, and nothing need be searched.
+    liked = [max(cells, key=cells.__getitem__) for cells in weights if cells]
+    if len(set(liked)) == len(liked):
+        return sum([max(cells.values()) for cells in weights if cells])
     return sum(weights[row][column] for row, column in best_matching(weights, columns))
 
 

@@ -19,6 +19,7 @@ _SCORED_AS_GIVEN = "repaired/the same mention twice"
 
 def options_of_sides(options: ReadOptions) -> tuple[ReadOptions, ReadOptions]:
     """A trainer's file has both sides: the key is never its predictions, and the response is."""
+    options = replace(options, may_be_written=False)
     key = replace(options, layer=None) if options.layer in PREDICTIONS else options
     return key, replace(options, is_response=True)
 

@@ -7,6 +7,7 @@ pair of mentions or of entities is ever enumerated.
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from math import comb
+from operator import attrgetter
 
 from transforms.scoring.alignment import Alignment, Pairs, Side, in_text_order
 from transforms.scoring.assignment import best_total
@@ -15,6 +16,8 @@ from transforms.scoring.spans import Span
 
 Overlaps = list[dict[int, int]]
 Chains = Sequence[Collection[int]]
+
+_IS_ZERO = attrgetter("is_zero")
 
 
 def count(alignment: Alignment, metrics: Collection[str]) -> dict[str, Counts]:
@@ -135,22 +138,23 @@ def _blanc(key: Side, response: Side, overlaps: Overlaps) -> dict[str, Counts]:
 
 def _mention_overlap(key: Side, response: Side) -> Counts:
     """The nodes shared under the pairing of mentions that shares most, whatever the match mode."""
-    gold, found = _all_spans(key), _all_spans(response)
+    gold, found = _all_mentions(key), _all_mentions(response)
     # Pairing equal spans first never lowers the total, and leaves little to search.
-    waiting: dict[object, list[Span]] = {}
-    for span in found:
-        waiting.setdefault((span.sentence, span.extent), []).append(span)
-    common, missed = 0.0, []
-    for span in gold:
-        if equal := waiting.get((span.sentence, span.extent)):
-            common += len(equal.pop().extent)
+    waiting = {number: index for index, (number, _) in enumerate(found)}
+    common, missed, taken = 0.0, [], set()
+    for number, span in gold:
+        index = waiting.pop(number, None)
+        if index is not None and found[index][1].extent == span.extent:
+            common += len(span.extent)
+            taken.add(index)
         else:
             missed.append(span)
 
-    extra = [span for spans in waiting.values() for span in spans]
+    extra = [span for index, (_, span) in enumerate(found) if index not in taken]
+    sentences = {span.sentence for span in missed}
     covering = defaultdict(list)
     for column, span in enumerate(extra):
-        for node in span.extent:
+        for node in span.extent if span.sentence in sentences else ():
             covering[span.sentence, node].append(column)
     weights = []
     for span in missed:
@@ -158,25 +162,26 @@ def _mention_overlap(key: Side, response: Side) -> Counts:
         for node in span.extent:
             for column in covering.get((span.sentence, node), ()):
                 shared[column] = shared.get(column, 0) + 1
-        weights.append(shared)
+        if shared:
+            weights.append(shared)
+    in_key, in_response = (common + sum([len(s.extent) for s in rest]) for rest in (missed, extra))
     common += best_total(weights, len(extra))
-    return Counts(
-        common, sum(len(s.extent) for s in gold), common, sum(len(s.extent) for s in found)
-    )
+    return Counts(common, in_key, common, in_response)
 
 
-def _all_spans(side: Side) -> list[Span]:
-    return [span for entity in side.entities for span in entity.values()]
+def _all_mentions(side: Side) -> list[tuple[int, Span]]:
+    return [each for entity in side.entities for each in entity.items()]
 
 
 def _zero_anaphors(key: Side, response: Side, twins: Pairs) -> Counts:
     """A zero is right if the response has it in one entity with an earlier mention of its own."""
-    if not any(span.is_zero for side in (key, response) for span in _all_spans(side)):
+    gold, found = _with_zeros(key), _with_zeros(response)
+    if not (gold or found):
         return Counts()
-    openers = {in_text_order(entity)[0] for entity in response.entities}
+    openers = {_opener(entity) for entity in response.entities}
     right = wrong = unlinked = 0
     judged = set()
-    for entity in key.entities:
+    for entity in gold:
         earlier: set[int | None] = set()
         for rank, number in enumerate(in_text_order(entity)):
             # Unlike the other metrics, the official one prefers the same position to the twin.
@@ -193,10 +198,21 @@ def _zero_anaphors(key: Side, response: Side, twins: Pairs) -> Counts:
             earlier.add(target)
     extra = sum(
         span.is_zero and number not in openers and number not in judged
-        for entity in response.entities
+        for entity in found
         for number, span in entity.items()
     )
     return Counts(right, right + wrong + unlinked, right, right + wrong + extra)
+
+
+def _with_zeros(side: Side) -> list[dict[int, Span]]:
+    return [entity for entity in side.entities if any(map(_IS_ZERO, entity.values()))]
+
+
+def _opener(entity: dict[int, Span]) -> int:
+    """Mentions come by sentence, so only those of the first one need be compared."""
+    first = next(iter(entity.values())).sentence
+    rivals = {number: span for number, span in entity.items() if span.sentence == first}
+    return in_text_order(rivals)[0] if len(rivals) > 1 else next(iter(rivals))
 
 
 def chains_of(chains: Chains) -> dict[int, list[int]]:
@@ -218,4 +234,4 @@ def size(chains: Chains) -> int:
 
 def pairs_within(sizes: Iterable[int]) -> int:
     """The number of pairs that lie inside one group, for groups of these sizes."""
-    return sum(n * (n - 1) for n in sizes) // 2
+    return sum([n * (n - 1) for n in sizes]) // 2

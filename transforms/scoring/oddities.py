@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from operator import attrgetter
 
 from transforms.scoring.alignment import Side
 from transforms.scoring.conll_metrics import MOST_REPEATS
@@ -19,11 +20,11 @@ def count_oddities(oddities: Oddities, side: str, mentions: list[Span], scored: 
     for span in mentions:
         if span.is_zero and not span.dependencies:
             oddities[side, "unattached"] += 1
-        elif span.mention.head is None and len(span.nodes) > 1:
+        elif not span.has_head and len(span.nodes) > 1:
             oddities[side, "headless"] += 1
-    distinct = len({(span.sentence, span.nodes) for span in mentions})
+    distinct = len(set(map(attrgetter("sentence", "nodes"), mentions)))
     if distinct < len(mentions):
-        placed = len({(span.sentence, span.nodes, span.mention.entity) for span in mentions})
+        placed = len({(span.sentence, span.nodes, span.entity) for span in mentions})
         oddities[side, "twice"] += len(mentions) - placed
         oddities[side, "shared"] += placed - distinct
 

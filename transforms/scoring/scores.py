@@ -15,6 +15,7 @@ from transforms.scoring.counts import Counts, Tally, add_up, conll_average, metr
 from transforms.scoring.oddities import Oddities, count_oddities, oddity_warnings
 from transforms.scoring.pairing import Pair, pair_documents
 from transforms.scoring.rules import Request, Rules, choose_rules, make_request
+from transforms.scoring.spans import Span
 
 if TYPE_CHECKING:
     from transforms.scoring.significance import Sample
@@ -161,18 +162,19 @@ def score_request(
     warnings: list[str] = []
     pairs = pair_documents(key, response, warnings)
     rules = choose_rules(pairs, request, warnings)
-    tallies, oddities = count_pairs(pairs, rules)
+    tallies, oddities = count_spans(map(rules.mentions, pairs), rules)
     return Scores(pairs, tallies, rules, [*warnings, *oddity_warnings(oddities, rules)])
 
 
-def count_pairs(pairs: list[Pair], rules: Rules) -> tuple[list[Tally], Oddities]:
+def count_spans(
+    documents: Iterable[tuple[list[Span], list[Span]]], rules: Rules
+) -> tuple[list[Tally], Oddities]:
     """Each document's counts, and what was odd in them all."""
     from_perl = [n for n in rules.metrics if rules.conll_rules and n in conll_metrics.METRICS]
     others = [name for name in rules.metrics if name not in from_perl]
     tallies: list[Tally] = []
     oddities: Oddities = Counter()
-    for pair in pairs:
-        gold, found = rules.mentions(pair)
+    for gold, found in documents:
         alignment = rules.align(gold, found)
         count_oddities(oddities, "key", gold, alignment.key)
         count_oddities(oddities, "response", found, alignment.response)

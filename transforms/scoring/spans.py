@@ -10,10 +10,11 @@ owner pair up by kind, and the rest in order.
 from collections import deque
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import count, filterfalse, pairwise
 
 from schemas.document import MARKER_TAGS, Document, Mention
-from schemas.sentence import NodeId, Sentence
+from schemas.sentence import NodeId
 
 OVERT, UNKNOWN = "overt", "unknown"
 _KIND_NAMES = {"P": "possessor", "A": "subject", "Obj": "object", None: UNKNOWN}
@@ -32,6 +33,8 @@ class Span:
     """One mention. `kind` and `person` are filled in only for a described document."""
 
     mention: Mention
+    entity: str
+    has_head: bool  # or else its first node stands in
     sentence: int
     nodes: tuple[float, ...]  # what must be equal in an exact match
     extent: tuple[float, ...]  # what mention overlap counts: also the zeros between its words
@@ -58,12 +61,12 @@ def as_placed(document: Document, *, described: bool) -> list[Span]:
         if not mention.empty_nodes:
             spans.append(_of_words(mention))
             continue
-        nodes = tuple(map(_node, mention.nodes))
+        nodes = tuple(map(place_of, mention.nodes))
         head = mention.head or mention.nodes[0]
-        span = Span(mention, mention.sentence, nodes, nodes, _node(head))
+        span = _span(mention, nodes, place_of(head))
         if head[1]:
-            span.is_zero = True
-            span.dependencies = _dependencies(document.sentences[mention.sentence], head)
+            node = document.sentences[mention.sentence].empty_node(head)
+            span.is_zero, span.dependencies = True, dependencies_in(node.deps if node else "_")
         spans.append(span)
     if described:
         describe([span for span in spans if span.is_zero], document)
@@ -79,7 +82,7 @@ def by_owner(key: Document, response: Document, *, by_kind: bool) -> tuple[list[
         for zeros, ranks in ((ours, range(len(ours))), (theirs, _ranks(ours, theirs, by_kind))):
             for copies, rank in zip(zeros, ranks, strict=True):
                 for span in copies:
-                    span.head = _node((place[1], rank + 1))
+                    span.head = place_of((place[1], rank + 1))
                     span.nodes = span.extent = (span.head,)
     _enclose(gold, gold_zeros)
     _enclose(found, found_zeros)
@@ -90,7 +93,7 @@ def entities(spans: Iterable[Span]) -> Entities:
     """Groups mentions by entity, in the order given."""
     groups: dict[str, list[Span]] = {}
     for span in spans:
-        groups.setdefault(span.mention.entity, []).append(span)
+        groups.setdefault(span.entity, []).append(span)
     return list(groups.values())
 
 
@@ -99,23 +102,26 @@ def in_official_order(spans: list[Span], conll_rules: bool) -> list[Span]:
     if conll_rules:
         return sorted(spans, key=lambda s: (s.sentence, s.nodes[0], len(s.nodes) > 1))
     return sorted(
-        spans, key=lambda s: (s.sentence, s.nodes[0], -len(s.nodes), s.nodes[-1], s.mention.entity)
+        spans, key=lambda s: (s.sentence, s.nodes[0], -len(s.nodes), s.nodes[-1], s.entity)
     )
 
 
-def _node(node: NodeId) -> float:
+def place_of(node: NodeId) -> float:
     return node[0] + node[1] * _STEP
+
+
+def _span(mention: Mention, nodes: tuple[float, ...], head: float, is_zero: bool = False) -> Span:
+    has_head = mention.head is not None
+    return Span(mention, mention.entity, has_head, mention.sentence, nodes, nodes, head, is_zero)
 
 
 def _of_words(mention: Mention) -> Span:
     words, head = mention.words, mention.head
-    return Span(
-        mention, mention.sentence, words, words, head[0] if head and not head[1] else words[0]
-    )
+    return _span(mention, words, head[0] if head and not head[1] else words[0])
 
 
-def _dependencies(sentence: Sentence, node_id: NodeId) -> Dependencies:
-    column = node.deps if (node := sentence.empty_node(node_id)) else "_"
+@lru_cache(maxsize=1 << 12)
+def dependencies_in(column: str) -> Dependencies:
     items = (item.partition(":") for item in column.split("|") if item != "_")
     return frozenset((parent, relation) for parent, _, relation in items)
 
@@ -141,10 +147,10 @@ def _taken_apart(document: Document) -> tuple[list[Span], list[Span]]:
         if mention.words:
             spans.append(_of_words(mention))
         elif mention.is_zero:
-            zeros.append(Span(mention, mention.sentence, (), (), 0, is_zero=True))
+            zeros.append(_span(mention, (), 0, is_zero=True))
         else:
-            nodes = tuple(_node(node) + _ELLIPSIS for node in mention.empty_nodes)
-            spans.append(Span(mention, mention.sentence, nodes, nodes, nodes[0]))
+            nodes = tuple(place_of(node) + _ELLIPSIS for node in mention.empty_nodes)
+            spans.append(_span(mention, nodes, nodes[0]))
     describe(zeros, document)
     return spans, zeros
 

@@ -4,7 +4,6 @@ import pytest
 
 import prodrop
 from benchmarks.scoring_damage import as_text, damaged, made_up
-from transforms.reading import pieces
 from transforms.reading.inputs import ReadOptions
 from transforms.scoring import batches
 from transforms.scoring.rules import make_request
@@ -14,7 +13,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 @pytest.fixture
 def texts(monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_WORDS", 75)
+    monkeypatch.setattr(batches, "BATCH_WORDS", 75)
+    monkeypatch.setattr(batches, "LEAST_BYTES", 0)
     rng = random.Random(0)
     key = [made_up(rng, 60, 30, f"d{number}") for number in range(9)]
     return as_text(key), as_text(damaged(rng, each, 0.2, repeats=0.05) for each in key)
@@ -70,6 +70,6 @@ def test_the_response_may_be_in_another_notation(tmp_path, texts, notation):
 
 
 def test_documents_in_another_order_are_not_paired_by_place(tmp_path, texts, monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_WORDS", 1)
+    monkeypatch.setattr(batches, "BATCH_WORDS", 1)
     swapped = texts[0].replace("id = d1\n", "id = x\n").replace("id = d2\n", "id = d1\n")
     assert in_batches(tmp_path, texts[0], swapped.replace("id = x\n", "id = d2\n"))[0] is None

@@ -90,7 +90,7 @@ def read(source: Source) -> Iterator[Document | Reject]:
     if line == 1 and (title := _TITLE.match(text)):
         source.repairs["title line skipped"] += 1
         text, line = text[title.end() :], line + title[0].count("\n")
-    fields = _declared_fields(source.preamble) or ()
+    fields = declared_fields(source.preamble) or ()
     pending, data = "", text.encode()
     parse_clean = _clean_parser(data, line)
     for piece in _document_texts(data):
@@ -103,30 +103,35 @@ def read(source: Source) -> Iterator[Document | Reject]:
         ):
             pending = piece
             continue
-        fields = _declared_fields(piece) or fields
-        newdoc = _NEWDOC.search(piece, 0, 1 << 16)
-        name = ((newdoc and newdoc[1]) or "").strip() or source.stem
+        fields = declared_fields(piece) or fields
+        name = document_id(piece) or source.stem
         document = Document(name, entity_fields=fields, line=line)
         end = line + piece.count("\n")
         try:
-            _check_notation(piece, line, is_declared=bool(fields))
+            check_notation(piece, line, is_declared=bool(fields))
             clean = parse_clean(piece, line, end)
             _fill(document, piece, clean or parse_sentences(piece, line, source.repairs))
-            document.as_read = AsRead(document, piece if clean else None)
+            if source.may_be_written:
+                document.as_read = AsRead(document, piece if clean else None)
             yield document
         except FormatError as error:
             yield source.reject(error, name)
         line = end
 
 
-def _declared_fields(text: str) -> tuple[str, ...] | None:
+def document_id(text: str) -> str:
+    newdoc = _NEWDOC.search(text, 0, 1 << 16)
+    return ((newdoc and newdoc[1]) or "").strip()
+
+
+def declared_fields(text: str) -> tuple[str, ...] | None:
     declaration = _DECLARATION.search(text)
     return tuple(declaration[1].split("-")) if declaration else None
 
 
 def _fill(document: Document, text: str, parsed: list[ParsedSentence]) -> None:
     document.sentences = [sentence for sentence, _ in parsed]
-    _check_ending(document.sentences[-1], ends_in_newline=text.endswith("\n"))
+    check_ending(document.sentences[-1], ends_in_newline=text.endswith("\n"))
     if "Entity=" not in text and stanza_chains.ITEM in text:
         for index, (sentence, empty_lines) in enumerate(parsed):
             bracketed = stanza_chains.with_brackets(sentence)
@@ -150,7 +155,7 @@ def _with_review_line(document: Document) -> Document:
     return replace(document, sentences=[first, *document.sentences[1:]])
 
 
-def _check_notation(text: str, line: int, *, is_declared: bool) -> None:
+def check_notation(text: str, line: int, *, is_declared: bool) -> None:
     """Refuses the older notations whose chains would be dropped or misread."""
     if "MentionSpan=" in text and (found := _OLD_COREFUD(text)):
         reason = "ClusterId and MentionSpan are CorefUD 0.1; the nearest that is read is Entity="
@@ -169,7 +174,7 @@ def _is_foreign(document: Document) -> bool:
     )
 
 
-def _check_ending(last: Sentence, *, ends_in_newline: bool) -> None:
+def check_ending(last: Sentence, *, ends_in_newline: bool) -> None:
     """Catches a file that was cut off where the rows alone look whole."""
     text = "".join((last.comment("text") or "").split())
     forms = last.forms.copy()

@@ -22,7 +22,7 @@ from transforms.formats.conllu.facts import HAS_FACTS, read_facts
 from transforms.formats.zeros import owner_of
 
 _ENTITY_ITEMS = re.compile(r"Entity=(?<![^|]Entity=)([^|]*)").findall
-_POSITIONS = tuple(range(MAX_SENTENCE_WORDS + 1))
+POSITIONS = tuple(range(MAX_SENTENCE_WORDS + 1))
 BRACKETS = re.compile(r"\(([^()-]++)(-?)([^()]*+)(\)?)|([^()]++)\)|([^()]++|.)").findall
 _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]").fullmatch
 _LINK = re.compile(r"([^<]+)<([^<:]+)(?::(.*))?").fullmatch
@@ -68,7 +68,7 @@ class _Fields(NamedTuple):
 
 # A corpus has few combinations of type, head and features, so nearly every bracket is a hit.
 @lru_cache(maxsize=1 << 14)
-def _parse_fields(text: str | None, fields: tuple[str, ...]) -> _Fields:
+def parse_fields(text: str | None, fields: tuple[str, ...]) -> _Fields:
     values = [] if text is None else text.split("-", max(len(fields) - 2, 0))
     if len(values) >= len(fields):
         raise FormatError(f"{excerpt(text)} does not fit the fields {excerpt('-'.join(fields))}")
@@ -99,12 +99,12 @@ def read_mentions(
         for label, dash, values, closed, closing, stray in BRACKETS(item):
             if closing:
                 mention, first = brackets.close(closing, line)
-                mention.words += _POSITIONS[first : position + 1]
+                mention.words += POSITIONS[first : position + 1]
                 continue
             if stray:
                 raise FormatError(f"unbalanced brackets in {excerpt('Entity=' + item)}", line)
             try:
-                given = _parse_fields(values if dash else None, fields)
+                given = parse_fields(values if dash else None, fields)
             except FormatError as error:
                 raise FormatError(error.reason, line) from None
             mention = new = Mention(label, index, attributes=given.attributes.copy())

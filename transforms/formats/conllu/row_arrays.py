@@ -11,12 +11,11 @@ import pyarrow as pa
 from pyarrow import csv
 
 from schemas.errors import FormatError
-from schemas.limits import MAX_SENTENCE_WORDS
 from schemas.sentence import Sentence
+from transforms.formats.conllu.clean_lines import clean_lines, require
 from transforms.formats.conllu.rows import HEADS, ParsedSentence, add_node, check_nodes
 
 _COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
-_NEWLINE, _TAB, _SPACE, _HASH = b"\n\t #"
 
 
 class CleanRows(NamedTuple):
@@ -39,35 +38,19 @@ class _Column(NamedTuple):
 
 def parse_clean(data: bytes, first_line: int) -> CleanRows | None:
     try:
-        return _parse(data, first_line) if data.endswith(b"\n\n") else None
+        return _parse(data, first_line)
     except (FormatError, pa.ArrowInvalid):
         return None
 
 
-def _require(condition: object) -> None:
-    if not condition:
-        raise FormatError("the rows are not clean")
-
-
 def _parse(data: bytes, first_line: int) -> CleanRows:
-    codes = np.frombuffer(data, np.uint8)
-    ends = np.flatnonzero(codes == _NEWLINE)
-    starts = np.concatenate([[0], ends[:-1] + 1])
-    is_blank, is_comment = codes[starts] == _NEWLINE, codes[starts] == _HASH
-    is_row = ~(is_blank | is_comment)
-    follows_row = np.concatenate([[False], is_row[:-1]])
-    _require(follows_row[is_blank].all() and not follows_row[is_comment].any())
-    last = codes[ends - 1]
-    _require(not ((last == _TAB) | (is_row & (last == _SPACE))).any())
-    # By sentence, the lines of its first comment, its first row and the blank after it.
-    blanks, first_rows = np.flatnonzero(is_blank), np.flatnonzero(is_row & ~follows_row)
-    tops = np.concatenate([[0], blanks + 1])
-    _require((blanks - first_rows).max() <= MAX_SENTENCE_WORDS)
-    offsets = (starts[lines].tolist() for lines in (tops[:-1], first_rows, blanks))
+    lines = clean_lines(data)
+    tops, first_rows, blanks = lines.tops, lines.first_rows, lines.blanks
+    offsets = (lines.starts[each].tolist() for each in (tops[:-1], first_rows, blanks))
     bounds = list(zip(*offsets, strict=True))
     comments = [data[top:row].decode().split("\n")[:-1] for top, row, _ in bounds]
     columns = _columns(b"".join([data[row:blank] for _, row, blank in bounds]))
-    sentences = _sentences(columns, blanks - first_rows, np.flatnonzero(is_row) + first_line)
+    sentences = _sentences(columns, blanks - first_rows, lines.rows + first_line)
     for (sentence, _), own in zip(sentences, comments, strict=True):
         sentence.comments = own
     return CleanRows(sentences, {line: n for n, line in enumerate((tops + first_line).tolist())})
@@ -99,9 +82,9 @@ def _sentences(
     counts = np.bincount(homes[words], minlength=len(sizes))
     bounds = np.concatenate([[0], np.cumsum(counts)])
     so_far = np.cumsum(ids > 0) - bounds[homes]  # the words of its sentence up to each row
-    _require(counts.all() and (ids == so_far)[words].all() and "" not in columns["form"].values)
+    require(counts.all() and (ids == so_far)[words].all() and "" not in columns["form"].values)
     head = columns["head"]
-    _require(np.array([text in HEADS for text in head.values])[head.indices[words]].all())
+    require(np.array([text in HEADS for text in head.values])[head.indices[words]].all())
     heads = np.array(list(map(HEADS.get, head.values)), object)[head.indices[words]].tolist()
     cells = [heads if name == "head" else columns[name].cells(words) for name in _COLUMNS[1:]]
     spans = list(map(slice, bounds[:-1].tolist(), bounds[1:].tolist()))
