@@ -100,12 +100,25 @@ def _absolute(path: str) -> str:
     return path if storage.is_remote(path) else os.path.abspath(path)
 
 
+def _shares_disk(runner: str, beam_flags: list[str]) -> bool:
+    is_here = is_direct(runner) or "prism" in runner.lower() or "LOOPBACK" in " ".join(beam_flags)
+    return is_here or is_dask(runner)
+
+
+def _check_beside_ranker(settings: Settings) -> None:
+    ranker = settings.ranker or ""
+    if storage.is_remote(ranker) and not _shares_disk(settings.runner, settings.beam_flags):
+        from transforms.stages.models import absent_beside
+
+        if not settings.encoder and (absent := absent_beside(ranker)):
+            raise UsageError(f"the workers cannot reach {absent[0]}; put it beside {ranker}")
+
+
 def _locate_models(arguments: argparse.Namespace, beam_flags: list[str]) -> None:
     """Makes local paths fit for a cluster, or refuses them where its workers have other disks."""
     from transforms.ranker.loading import SHIPPED
 
     runner = arguments.runner
-    shares_disk = is_dask(runner) or "prism" in runner.lower() or "LOOPBACK" in " ".join(beam_flags)
     for name in ("treebank", *MODEL_FLAGS):
         path = getattr(arguments, name, None)
         is_name = (name == "ranker" and str(path).lower() in SHIPPED) or (
@@ -113,7 +126,7 @@ def _locate_models(arguments: argparse.Namespace, beam_flags: list[str]) -> None
         )
         if not path or is_name or storage.is_remote(path):
             continue
-        if not shares_disk:
+        if not _shares_disk(runner, beam_flags):
             raise UsageError(
                 f"the workers of {runner} cannot reach --{name} {path}; put it in a bucket"
             )
@@ -167,6 +180,7 @@ def _settings(arguments: argparse.Namespace, beam_flags: list[str]) -> Settings:
         from pipelines.runtime.runner import pipeline_options
 
         pipeline_options(settings.beam_flags)
+    _check_beside_ranker(settings)
     return replace(
         settings, splits=parse_splits(storage.read_bytes(splits), splits) if splits else {}
     )

@@ -192,4 +192,7 @@ def test_the_dockerfiles_install_steps_and_entry_point(built, tmp_path):
     assert "Chains" in call("entrypoint", "convert", cwd=tmp_path, **shell)
     assert "is whole" in call("entrypoint", "verify", "prodrop-out", cwd=tmp_path, **shell)
     assert call("entrypoint", "--id=1", cwd=tmp_path, BEAM_BOOT="echo", **shell) == "--id=1\n"
+    closed = ("entrypoint", "--id=1", "--semi_persist_dir=/no/such/folder")
+    flags = call(*closed, cwd=tmp_path, BEAM_BOOT="echo", TMPDIR=tmp_path, **shell)
+    assert flags.split()[-1].startswith(f"--semi_persist_dir={tmp_path}/")
     assert f"_sdk:{distribution('apache-beam').version} " in dockerfile

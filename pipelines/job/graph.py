@@ -29,9 +29,13 @@ _ERROR_LINE = re.compile(r"^[\w.]*(?:Error|Exception): (.+)", re.MULTILINE)
 
 
 def _flags(settings: Settings, words: Words) -> list[str]:
-    """Gives a local job its workers, unless the user has chosen."""
+    """Adds our defaults, such as a local job's workers, where the user has not chosen."""
     flags = settings.beam_flags
-    if not is_direct(settings.runner) or any(flag.startswith("--direct_") for flag in flags):
+    if not is_direct(settings.runner):
+        # The stages need nothing from `__main__`, which Beam would pickle and stage for Dataflow.
+        is_chosen = any("save_main_session" in flag for flag in flags)
+        return flags if is_chosen else [*flags, "--no_save_main_session"]
+    if any(flag.startswith("--direct_") for flag in flags):
         return flags
     workers = workers_for(settings.seconds_for(words), settings.bytes_a_worker)
     return [*flags, f"--direct_num_workers={workers}"]

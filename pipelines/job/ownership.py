@@ -5,6 +5,7 @@ be removed only in the second case, so a file that was edited is never removed.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import astuple
@@ -19,14 +20,16 @@ from transforms.writing import layout
 from transforms.writing.destination import Destination
 
 _RUN_OPENING = b'{\n "started": '
+_RECORD = re.compile(
+    rf"{STATE}/(\w+/)?[\w-]+\.(?P<token>[0-9a-f]{{16}})(\.jsonl?|\.todo)?"
+).fullmatch
 _JOURNAL_V1 = f"{STATE}/claims.json"
 
 
 def is_marked(path: str, token: str) -> bool:
     """Tells a record or a temporary file by the folder's token in its name."""
-    if path.startswith(f"{STATE}/") and token in path.rpartition("/")[2].split(".")[1:]:
-        return True
-    return storage.is_temporary(path, token)
+    record = _RECORD(path)
+    return record["token"] == token if record else storage.is_temporary(path, token)
 
 
 class Ownership:

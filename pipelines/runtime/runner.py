@@ -4,6 +4,7 @@ Beam's own DirectRunner first tries to download Prism, with no time-out.
 """
 
 import argparse
+import atexit
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from apache_beam.options import pipeline_options as beam_options
 
 from pipelines.runtime.flags import Parser
 from pipelines.runtime.local_runner import LocalRunner
+from pipelines.runtime.loopback import HOST
 from pipelines.runtime.runner_names import is_dask, is_direct
 from schemas.errors import UsageError
 
@@ -57,8 +59,20 @@ def pipeline_options(flags: Sequence[str]) -> Any:
     return options
 
 
+def _own_dask_cluster() -> str:
+    """Dask's default cluster would serve its dashboard on every interface. It ends with us."""
+    from distributed import LocalCluster
+
+    cluster = LocalCluster(host=HOST, dashboard_address=f"{HOST}:0", threads_per_worker=1)
+    atexit.register(cluster.close)
+    return cluster.scheduler_address
+
+
 def pipeline(flags: Sequence[str] = ()) -> beam.Pipeline:
     """Makes a Beam pipeline from Beam's flags. Run locally, it downloads nothing."""
+    if _runner_name(flags) == _DASK and not any("--dask_client_address" in each for each in flags):
+        pipeline_options(flags)  # Wrong flags must not cost a cluster.
+        flags = [*flags, f"--dask_client_address={_own_dask_cluster()}"]
     options = pipeline_options(flags)
     name = options.view_as(beam_options.StandardOptions).runner
     try:

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from jobs import (
@@ -25,6 +27,7 @@ from servers import READER, SECRET, dask_cluster
 from pipelines import report, score, verify
 from pipelines.job.lease import lease_on
 from pipelines.job.run import Job
+from transforms.stages.models import local_ranker
 from transforms.storage.s3 import S3
 
 WHOLE_GRAPH = ("--resolve", "missing", "--to", "corefud,itcc,ontonotes,clones,parquet,html")
@@ -133,6 +136,19 @@ def test_gcs_gives_the_same_bytes_and_sweeps_by_exact_name(gcs, tmp_path):
     assert convert(source, out) == convert(tmp_path / "in", tmp_path / "out") == 0
     assert gcs.results("out") == results(tmp_path / "out")
     assert verify.main([out]) == 0
+
+
+def test_the_vectors_beside_a_ranker_in_a_bucket_are_fetched_or_missed_early(
+    s3, monkeypatch, capsys
+):
+    card = SimpleNamespace(embeddings="word2vec:/where/it/was/trained/words.vec", encoder=None)
+    monkeypatch.setattr("transforms.stages.models.read_card", lambda _: card)
+    ranker = s3.put("models/r.pt", b"ranker")
+    flags = ("--resolve=all", "--ranker", ranker, "--runner=FlinkRunner")
+    assert convert("s3://corpus/none", "s3://corpus/never", *flags) == 2
+    assert f"cannot reach words.vec; put it beside {ranker}" in capsys.readouterr().err
+    s3.put("models/words.vec", b"vectors")
+    assert Path(local_ranker(ranker)).with_name("words.vec").read_bytes() == b"vectors"
 
 
 def test_dask_gives_the_same_bytes_and_outlives_a_worker_but_not_all(

@@ -53,15 +53,24 @@ def test_a_stopped_job_takes_its_workers_along_and_resumes(
     assert record(tmp_path, "run")["chunks_skipped"]
 
 
-@pytest.mark.parametrize("mode", ["multi_processing", "multi_threading"])
-def test_nothing_listens_beyond_loopback(source, tmp_path, mode):
-    process = under_way(source, tmp_path, "--direct_num_workers=2", f"--direct_running_mode={mode}")
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--direct_num_workers=2"],
+        ["--direct_num_workers=2", "--direct_running_mode=multi_threading"],
+        ["--runner=DaskRunner"],
+    ],
+)
+def test_nothing_listens_beyond_loopback(source, tmp_path, flags):
+    process = under_way(source, tmp_path, *flags)
     launcher = psutil.Process(process.pid)
-    sockets = [s for each in (launcher, *launcher.children()) for s in each.net_connections()]
-    process.kill()
-    finish(process)
+    family = [launcher, *launcher.children(recursive=True)]
+    sockets = [socket for each in family for socket in each.net_connections()]
+    for each in reversed(family):
+        each.kill()
+    process.communicate()
     hosts = [each.laddr.ip.removeprefix("::ffff:") for each in sockets if each.status == "LISTEN"]
-    assert hosts == ["127.0.0.1"] * 4
+    assert len(hosts) >= 4 and set(hosts) == {"127.0.0.1"}
 
 
 def test_a_dead_worker_ends_the_job(source, tmp_path):

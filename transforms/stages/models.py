@@ -3,19 +3,34 @@
 import os
 
 from transforms import storage
-from transforms.features.embeddings import split_spec
+from transforms.features.embeddings import FILE_KINDS, split_spec
 from transforms.ranker.card import read_card
 from transforms.ranker.loading import fetched
+
+
+def _files_of(local: str) -> list[str]:
+    """Names the files and folders that a ranker was trained with; the hub's models are none."""
+    card = read_card(local)
+    kind, vectors = split_spec(card.embeddings)
+    paths = [vectors] * (kind in FILE_KINDS or os.path.isabs(vectors))
+    if card.encoder and os.path.isabs(card.encoder.name):
+        paths.append(card.encoder.name)
+    return list(map(os.path.basename, paths))
 
 
 def local_ranker(ranker: str | None) -> str | None:
     """Fetches a ranker from a bucket, with the vectors or the encoder that lie beside it there."""
     local = fetched(ranker)
     if ranker and local and storage.is_remote(ranker):
-        card = read_card(local)
-        used = (split_spec(card.embeddings)[1], card.encoder.name if card.encoder else "")
-        storage.local_copy(ranker, beside=map(os.path.basename, used))
+        storage.local_copy(ranker, beside=_files_of(local))
     return local
+
+
+def absent_beside(ranker: str) -> list[str]:
+    """Names what a ranker in a bucket needs, and a worker on another machine would not find."""
+    local = local_ranker(ranker) or ""
+    folder = os.path.dirname(local)
+    return [name for name in _files_of(local) if not os.path.exists(os.path.join(folder, name))]
 
 
 def local_encoder(encoder: str | None) -> str | None:
