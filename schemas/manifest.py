@@ -118,10 +118,10 @@ class Manifest:
 
 
 @contextmanager
-def _reading_manifest(path: str, *errors: type[Exception]) -> Iterator[None]:
+def _reading_manifest(path: str, parser_error: type[Exception] = ValueError) -> Iterator[None]:
     try:
         yield
-    except (ValueError, KeyError, TypeError, AttributeError, *errors) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, parser_error) as error:
         raise ProdropError(f"{path} is damaged, or not prodrop's: {error!r}") from None
 
 

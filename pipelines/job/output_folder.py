@@ -52,6 +52,7 @@ class OutputFolder:
     def __init__(self, output: Destination) -> None:
         self.output = output
         self._present = Inventory(output.folder)
+        self._claims: list[str] = []
 
     def keep(self, key: str, fingerprint: str) -> Finished | None:
         """Gives a batch's records if the listing shows that all its files are as they were left."""
@@ -109,7 +110,8 @@ class OutputFolder:
         """
         present = Inventory(self.output.folder)
         present.strike_off(path for path, _ in results.stamps())
-        removed, spent = [], []
+        removed: list[str] = []
+        spent: list[str] = []  # records and temporary files
 
         def strangers() -> Iterator[tuple[str, str]]:
             for entry in present.below():

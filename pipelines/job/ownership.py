@@ -8,7 +8,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import astuple
 
 from pipelines.job.inventory import Inventory
 from schemas.errors import ProdropError
@@ -82,7 +81,7 @@ class Ownership:
                 receipt := output.load(entry.path, Receipt.from_json)
             ):
                 for file in receipt.files:
-                    yield Claim(*astuple(file), receipt.stamps.get(file.path, ""))
+                    yield Claim(**vars(file), stamp=receipt.stamps.get(file.path, ""))
                 # A record without a token is the first release's, or a pipeline's of a user's own.
                 if name == f"{receipt.key}.json":
                     yield _as_it_is(entry)
@@ -91,7 +90,7 @@ class Ownership:
             elif kind == layout.ASSEMBLIES and (
                 joined := output.load(entry.path, Assembly.from_json)
             ):
-                yield Claim(*astuple(joined.file), joined.stamp)
+                yield Claim(**vars(joined.file), stamp=joined.stamp)
                 if name == f"{layout.assembly_name(joined.file.path)}.json":
                     yield _as_it_is(entry)
             elif entry.path == _JOURNAL_V1 and output.load(entry.path, _is_journal):
