@@ -5,12 +5,16 @@ whose subject or genitive is written gets nothing. An overt third-person pronoun
 behind it, in its own case: `ona [Elif'e]`. A dropped "I" or "you" with no name gets the pronoun.
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import NamedTuple
 
 from schemas.document import MARKER_TAGS, Document, Marker, Mention
 from schemas.errors import UsageError
 from schemas.sentence import Sentence, Word
+from transforms.analysis.analyzers import analyze_documents
+from transforms.analysis.markers import detect_markers
 from transforms.languages.language import Name
 from transforms.wording.names import Names, own_voice, person_in, speaker_name
 from transforms.wording.offsets import Offsets
@@ -28,12 +32,22 @@ class Insertion(NamedTuple):
 
 def filled(document: Document, min_confidence: float = 0.0) -> str:
     """Gives the running text with its insertions, and every other character as it was."""
-    filling = Filling(document, min_confidence)
+    filling = Filling(_analysed(document), min_confidence)
     pieces, done = [], 0
     for at, _, text in filling.insertions():
         pieces += (filling.text[done:at], text)
         done = at
     return "".join(pieces) + filling.text[done:]
+
+
+def _analysed(document: Document) -> Document:
+    """Only an analysis says where a name's ending starts, and which subjects are written."""
+    if not document.mentions or document.has_morphology:
+        return document
+    copy = deepcopy(document)
+    analyze_documents([copy], Counter())
+    detect_markers(copy)
+    return copy
 
 
 class Filling:
@@ -104,6 +118,11 @@ class Filling:
         form, rules = sentence.forms[marker.word - 1], self._language.markers
         if marker.tag == "P2sg" and self._is_doubtful(marker, form):
             return None
+        # A short foreign text is taken for the default language, whose suffixes it lacks.
+        start, end = self._offsets.token(marker.sentence, marker.word)
+        is_given = rules.are_suffixes and self._document.analyzer is None
+        if is_given and not rules.find_suffix(self.text[start:end], "", marker.tag):
+            return None
         is_particle = marker.word > 1 and rules.is_question_particle(self._language.lower(form))
         text = self._wording(None, marker.sentence, marker.tag)
         return self._before(marker.sentence, marker.word - is_particle, marker.tag, text)
@@ -162,6 +181,7 @@ class Filling:
             marker.word
             for marker in self._offsets.markers_in(sentence)
             if marker.tag[:2] == tag[:2] and max(marker.word, marker.predicate) < word
+            if not self._names.is_pronoun(self._document.sentences[sentence], marker.word)
         )
         return max(earlier, default=0)
 

@@ -77,6 +77,19 @@ def test_names_are_put_where_only_a_pronoun_or_nothing_stands(text, expected):
     assert labelled(text).filled() == expected
 
 
+def test_a_document_without_morphology_is_filled_as_well_and_stays_without(tmp_path):
+    text = "[Marangoz](m) [tahtayı](r) kesti{A3sg m}.\n[Onu](r) cilaladı{A3sg m}.\n"
+    (document,) = prodrop.read(put(tmp_path / "a.txt", text))
+    assert document.filled() == "Marangoz tahtayı kesti. Onu [tahtayı] [marangoz] cilaladı."
+    assert not document.has_morphology
+
+
+def test_a_short_foreign_text_gets_no_turkish_pronoun(tmp_path):
+    row = "1 Necesito necesitar VERB _ Number=Sing|Person=1|VerbForm=Fin 0 root _ _\n\n"
+    (document,) = prodrop.read(put(tmp_path / "a.conllu", row.replace(" ", "\t")))
+    assert document.filled() == "Necesito"
+
+
 def test_a_doubtful_link_is_left_alone_but_i_is_still_known():
     document = labelled("[Ali](a) geldi{A3sg a}.\nOturdu{A3sg a}.\nGüldü{A3sg a}.\nGeldim{A1sg a}.")
     for mention, confidence in zip(document.mentions, (1, 1, 0.4, 0.8, 0.1), strict=True):
