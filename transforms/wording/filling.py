@@ -33,7 +33,8 @@ class Insertion(NamedTuple):
 def filled(document: Document, min_confidence: float = 0.0) -> str:
     """Gives the running text with its insertions, and every other character as it was."""
     filling = Filling(_analysed(document), min_confidence)
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for at, _, text in filling.insertions():
         pieces += (filling.text[done:at], text)
         done = at

@@ -124,7 +124,8 @@ def _paradigms(name: Name, stem: str, is_name: bool, lexicon: Lexicon) -> Iterat
     said = as_said(stem)
     entry = lexicon.get(said, UNKNOWN)
     changes = set(entry.sounds.split())
-    vowel, last = sound_of(said)
+    spelt = sound_of(said)
+    vowel, last = spelt[0], spelt[1]
     is_fronted = "InverseHarmony" in changes and said not in _REGULAR
     if is_fronted or (is_name and said in _FRONTED_NAMES):
         vowel = _FRONTED.get(vowel, vowel)
