@@ -1,6 +1,6 @@
 """A sentence, held as CoNLL-U columns whatever format it came from."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -126,8 +126,10 @@ class Sentence:
     @property
     def node_ids(self) -> list[NodeId]:
         """The words and empty nodes, in order."""
-        words = list(zip(range(1, len(self) + 1), repeat(0)))
-        return sorted(words + [node.id for node in self.empty_nodes])
+        ids = list(zip(range(1, len(self.forms) + 1), repeat(0)))
+        for node in self.empty_nodes:
+            insort(ids, node.id)
+        return ids
 
     def empty_node(self, node: NodeId) -> EmptyNode | None:
         at = bisect_left(self.empty_nodes, node, key=_ID)
@@ -136,6 +138,8 @@ class Sentence:
 
     def multiword_of(self, word: int) -> Multiword | None:
         """Gives the token that a word is part of, unless it is a token by itself."""
+        if not self.multiwords:
+            return None
         at = bisect_left(self.multiwords, word, key=_LAST)
         is_inside = at < len(self.multiwords) and self.multiwords[at].first <= word
         return self.multiwords[at] if is_inside else None

@@ -10,6 +10,7 @@ of a compound that is written as one word.
 """
 
 import re
+from functools import lru_cache
 from operator import attrgetter
 
 from schemas.document import Document, Marker, MarkerStatus
@@ -36,26 +37,29 @@ def detect_markers(document: Document, language: str = DEFAULT_LANGUAGE) -> None
 
 def sentence_markers(sentence: Sentence, index: int, language: Language) -> list[Marker]:
     """Gives a sentence's markers by word, the possessive first."""
-    marked = [
-        (word, shown_tags(sentence.upos[word - 1], feats))
-        for word, feats in enumerate(sentence.feats, 1)
-        if "Person" in feats
-    ]
-    agreement = _agreement(sentence, {word: tag for word, (_, tag) in marked if tag}, language)
+    possessives: dict[int, str] = {}
+    shown: dict[int, str] = {}
+    for word, feats in enumerate(sentence.feats, 1):
+        if "Person" in feats:
+            possessive, person = shown_tags(sentence.upos[word - 1], feats)
+            if possessive:
+                possessives[word] = possessive
+            if person:
+                shown[word] = person
+    agreement = _agreement(sentence, shown, language)
+    predicates = {word: _predicate(sentence, word, language) for word in agreement}
     relations = zip(sentence.heads, sentence.deprels, strict=True)
     subjects = {head for head, relation in relations if "subj" in relation}
     infers = language.markers.infers_third_person
-    inferred = _inferred(sentence, agreement, subjects, language) if infers else {}
+    inferred = _inferred(sentence, predicates, subjects, language) if infers else {}
     markers = []
-    children: dict[int | None, list[int]] = {}
-    for word, (tag, _) in marked:
-        if tag:
-            children = children or _children(sentence)
-            status = _possessor_status(sentence, word, tag, children, language)
-            span = _span(sentence, word, "PossSpan")
-            markers.append(Marker(index, word, tag, status, False, word, span))
+    children = _children(sentence) if possessives else {}
+    for word, tag in possessives.items():
+        status = _possessor_status(sentence, word, tag, children, language)
+        span = _span(sentence, word, "PossSpan")
+        markers.append(Marker(index, word, tag, status, False, word, span))
     for word, tag in (agreement | inferred).items():
-        predicate = _predicate(sentence, word, language)
+        predicate = predicates.get(word) or _predicate(sentence, word, language)
         if sentence.heads[word - 1] is None:
             is_overt = _follows_subject(sentence, predicate, agreement)
         else:
@@ -82,12 +86,16 @@ def _agreement(sentence: Sentence, found: dict[int, str], language: Language) ->
             _keep_one(found, [word for word in words if word in found])
     for word in list(found):
         first = token_start.get(word, word)
-        is_bare = language.lower(sentence.forms[word - 1]) in language.markers.bare_words
-        if is_bare and word not in token_start:
+        if _is_bare(sentence.forms[word - 1], language) and word not in token_start:
             del found[word]
         elif first - 1 in found and _is_particle(sentence, first, language):
             _keep_one(found, [first - 1, word])
     return found
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_bare(form: str, language: Language) -> bool:
+    return language.lower(form) in language.markers.bare_words
 
 
 def _keep_one(found: dict[int, str], words: list[int]) -> None:
@@ -128,19 +136,18 @@ def _has_own_subject(sentence: Sentence, head: int, relation: str) -> bool:
 
 
 def _inferred(
-    sentence: Sentence, agreement: dict[int, str], subjects: set[int | None], language: Language
+    sentence: Sentence, predicates: dict[int, int], subjects: set[int | None], language: Language
 ) -> dict[int, str]:
-    """Finds the predicates whose person no feature shows."""
-    marked = {*agreement, *(_predicate(sentence, word, language) for word in agreement)}
+    """Finds the predicates whose person no feature shows, given those of the words that agree."""
+    marked = {*predicates, *predicates.values()}
     for token in sentence.multiwords:
         if not marked.isdisjoint(words := range(token.first, token.last + 1)):
             marked.update(words)
     roots = {word for word, head in enumerate(sentence.heads, 1) if head == 0}
-    negations = {
-        _predicate(sentence, word, language): word
-        for word, form in enumerate(sentence.forms, 1)
-        if form in language.markers.negations
-    }
+    negations = {}
+    if not (forms := language.markers.negations).isdisjoint(sentence.forms):
+        negating = (word for word, form in enumerate(sentence.forms, 1) if form in forms)
+        negations = {_predicate(sentence, word, language): word for word in negating}
     inferred = {}
     for word in sorted({*roots, *negations, *filter(None, subjects)} - marked):
         upos, features = sentence.upos[word - 1], parse_pairs(sentence.feats[word - 1])

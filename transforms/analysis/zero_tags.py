@@ -1,6 +1,8 @@
 """Ties each zero to a marker: its kind and person come from its own columns, else its owner's."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from schemas.document import Document, Marker, Mention
 from schemas.sentence import Sentence, parse_pairs
@@ -14,7 +16,22 @@ _RELATIONS = {
     **dict.fromkeys(("obj", "iobj", "obl", "ccomp", "xcomp", "advmod", "advcl"), "Obj"),
 }
 _SUBJECT_AND_POSSESSOR_CASES = (None, "Nom", "Gen", "Erg", "Abs")
+_UNTAGGED = (None, "Pro")
 _ROLES = {"subj": "A", "poss": "P", "obj": "Obj"}
+
+
+@lru_cache(maxsize=1 << 12)
+def _stated(
+    form: str, feats: str, deprel: str, deps: str, code: str | None
+) -> tuple[str | None, str | None]:
+    """Gives the kind and the person in an empty node's columns."""
+    features, language = parse_pairs(feats), language_of(code)
+    pronoun = language.markers.pronouns.get(language.lower(form), "")
+    person = person_of(features.get("Person"), features.get("Number")) or pronoun[1:] or None
+    relation = [*deps.partition("|")[0].split(":"), ""][1] or deprel
+    is_oblique = features.get("Case") not in _SUBJECT_AND_POSSESSOR_CASES
+    kind = _RELATIONS.get(relation.partition(":")[0]) or ("Obj" if is_oblique else pronoun[:1])
+    return kind or None, person
 
 
 def _own_columns(
@@ -22,16 +39,10 @@ def _own_columns(
 ) -> tuple[str | None, str | None]:
     """Gives the kind (`A`, `P` or `Obj`) and the person that the source states."""
     kind, person = _ROLES.get(zero.role or ""), None
-    for node in filter(None, map(sentence.empty_node, zero.empty_nodes)):
-        features = parse_pairs(node.feats)
-        language = language_of(code)
-        pronoun = language.markers.pronouns.get(language.lower(node.form), "")
-        form_kind, person = pronoun[:1] or None, pronoun[1:] or None
-        person = person_of(features.get("Person"), features.get("Number")) or person
-        relation = [*node.deps.partition("|")[0].split(":"), ""][1] or node.deprel
-        is_oblique = features.get("Case") not in _SUBJECT_AND_POSSESSOR_CASES
-        stated = _RELATIONS.get(relation.partition(":")[0])
-        kind = stated or ("Obj" if is_oblique else form_kind or kind)
+    for node_id in zero.empty_nodes:
+        if node := sentence.empty_node(node_id):
+            stated, person = _stated(node.form, node.feats, node.deprel, node.deps, code)
+            kind = stated or kind
     other = zero.attributes.get("other", "")
     if "mentionType:nSubj" in other or "mentionType:dPsor" in other:
         kind = "A" if "mentionType:nSubj" in other else "P"
@@ -41,24 +52,27 @@ def _own_columns(
 class MarkerIndex:
     """Finds markers by the word that carries them, or the predicate that they belong to."""
 
-    def __init__(self, markers: list[Marker]) -> None:
-        self._markers = markers
-        self._at: dict[tuple[int, int | None], list[int]] = {}
-        for number, marker in enumerate(markers):
-            self._at.setdefault((marker.sentence, marker.word), []).append(number)
+    def __init__(self, markers: Iterable[Marker]) -> None:
+        self._at: defaultdict[tuple[int, int | None], list[Marker]] = defaultdict(list)
+        for marker in markers:
+            self._at[marker.sentence, marker.word].append(marker)
             if marker.predicate != marker.word:
-                self._at.setdefault((marker.sentence, marker.predicate), []).append(number)
+                self._at[marker.sentence, marker.predicate].append(marker)
 
-    def near(self, sentence: int, words: Iterable[int | None]) -> list[Marker]:
-        numbers = [number for word in words for number in self._at.get((sentence, word), ())]
-        return [self._markers[n] for n in (sorted(set(numbers)) if numbers[1:] else numbers)]
+    def at(self, sentence: int, word: int | None) -> list[Marker]:
+        return self._at[sentence, word].copy()
+
+    def near(self, sentence: int, words: Iterable[int]) -> list[Marker]:
+        """Gives the markers of several words, each once: by word, the possessive first."""
+        found = {marker for word in words for marker in self._at[sentence, word]}
+        return sorted(found, key=lambda marker: (marker.word, marker.tag[0] == "A"))
 
 
 def _markers_of(owner: int, index: int, sentence: Sentence, markers: MarkerIndex) -> list[Marker]:
     """Gives the markers of the owner's whole token and of the predicate that it is part of."""
     token = sentence.multiword_of(owner)
     words = range(token.first, token.last + 1) if token else (owner,)
-    near = markers.near(index, words)
+    near = markers.near(index, words) if token else markers.at(index, owner)
     # The owner's own marker comes first, unless it shows no person: `gelmiş olacaksın`.
     if len(near) > 1:
         shown = [marker for marker in near if marker.word in words and marker.tag != "A3sg"]
@@ -66,17 +80,18 @@ def _markers_of(owner: int, index: int, sentence: Sentence, markers: MarkerIndex
         near = shown + sorted(others, key=lambda marker: marker.tag == "A3sg")
     if not near and sentence.deprels[owner - 1].startswith(("aux", "cop")):
         head = sentence.heads[owner - 1]
-        return [m for m in markers.near(index, [head]) if m.predicate == head and m.tag[0] == "A"]
+        return [m for m in markers.at(index, head) if m.predicate == head and m.tag[0] == "A"]
     return near
 
 
 def match_zeros(document: Document, mentions: Iterable[Mention]) -> list[tuple[Mention, Marker]]:
     """Pairs each zero with the marker that it stands for, where one was detected."""
-    markers = MarkerIndex(document.markers)
     by_owner: dict[tuple[int, int], list[Mention]] = {}
     for mention in mentions:
-        if mention.is_zero and mention.owner:
+        if mention.owner and mention.is_zero:
             by_owner.setdefault((mention.sentence, mention.owner), []).append(mention)
+    sentences = {index for index, _ in by_owner}
+    markers = MarkerIndex([each for each in document.markers if each.sentence in sentences])
     pairs = []
     for (index, owner), zeros in by_owner.items():
         sentence = document.sentences[index]
@@ -84,7 +99,7 @@ def match_zeros(document: Document, mentions: Iterable[Mention]) -> list[tuple[M
         unknown = []
         for zero in zeros:
             stated = kind_of(zero, sentence, document.language)
-            fitting = [marker for marker in free if marker.tag[0] == stated]
+            fitting = stated and [marker for marker in free if marker.tag[0] == stated]
             if fitting:
                 marker = next((each for each in fitting if each.tag == zero.tag), fitting[0])
                 pairs.append((zero, marker))
@@ -98,7 +113,7 @@ def match_zeros(document: Document, mentions: Iterable[Mention]) -> list[tuple[M
 
 
 def _kind(tag: str | None) -> str | None:
-    return None if tag in (None, "Pro") else tag if tag == "Obj" else (tag or "")[0]
+    return None if tag in _UNTAGGED else tag if tag == "Obj" else (tag or "")[0]
 
 
 def kind_of(zero: Mention, sentence: Sentence, language: str | None = None) -> str | None:
@@ -109,7 +124,7 @@ def kind_of(zero: Mention, sentence: Sentence, language: str | None = None) -> s
 def tag_zeros(document: Document) -> None:
     """Gives a tag to each zero that has none, in every layer."""
     for mentions in (document.mentions, *document.other_layers.values()):
-        untagged = [each for each in mentions if each.is_zero and not _kind(each.tag)]
+        untagged = [each for each in mentions if each.tag in _UNTAGGED and each.is_zero]
         if not untagged:
             continue
         matched = {id(zero): marker.tag for zero, marker in match_zeros(document, mentions)}

@@ -7,6 +7,7 @@ suffix `A3sg` or `P3sg`, which plural nouns take too. A group may be `it`, `they
 """
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterator, Set
 from itertools import accumulate
 from typing import NamedTuple
@@ -53,6 +54,15 @@ class _Voices:
             self._reports[index] = bool(is_inside_quotes or _QUOTES(text) or self._says(text))
         return self._reports[index]
 
+    def may_share(self, members: list[_Member]) -> list[_Member]:
+        """Leaves out those whose voice can only be one within their sentence, and who are alone."""
+        if not self._has_speech:
+            return members
+        together = Counter(each.profile.sentence for each in members)
+        return [
+            m for m in members if m.profile.speaker is not None or together[m.profile.sentence] > 1
+        ]
+
     def of(self, profile: Profile) -> Hashable:
         """Gives what two mentions have in common if one voice says both; None if unknown."""
         if self._reports_speech(profile.sentence):
@@ -96,7 +106,7 @@ def _person_clash(members: list[_Member], voices: _Voices, individuals: Set[str]
     by_voice: dict[Hashable, _Sides] = {}
     selves: _Sides = {}
     is_group = any(_may_be_group(each.profile, individuals) for each in members)
-    for member in members:
+    for member in voices.may_share([each for each in members if each.person]):
         voice, speaker = voices.of(member.profile), member.profile.speaker
         if member.person and voice and not (is_group and _says_we(member)):
             by_voice.setdefault(voice, {}).setdefault(_PERSONS[member.person], []).append(member)
@@ -130,13 +140,10 @@ def _member(labels: Labels, mention: Mention, profile: Profile) -> _Member:
     sentence = labels.document.sentences[mention.sentence]
     person, number = profile.person, profile.number
     if mention.is_zero:
-        if (
-            labels.language.markers.are_suffixes
-            and id(mention) in labels.guessed
-            and _is_unsure(mention, sentence, labels.language)
-        ):
+        are_suffixes, is_guess = labels.language.markers.are_suffixes, id(mention) in labels.guessed
+        if are_suffixes and is_guess and _is_unsure(mention, sentence, labels.language):
             person = number = None
-        elif labels.language.markers.are_suffixes and mention.tag in ("A3sg", "P3sg", "P3pl"):
+        elif are_suffixes and mention.tag in ("A3sg", "P3sg", "P3pl"):
             number = None  # `evleri` is also `his houses`.
     elif profile.kind == "pronoun":
         if not _is_plain_pronoun(mention, sentence, labels.language):

@@ -21,11 +21,13 @@ _POSSESSIVES = MARKER_TAGS[len(PERSONS) :]
 def false_markers(labels: Labels) -> Iterator[Alarm]:
     """Yields the zeros whose tag their owner does not have."""
     found = {(marker.sentence, marker.word, marker.tag) for marker in labels.document.markers}
-    zeros = [zero for zero in labels.zeros() if (zero.sentence, zero.owner, zero.tag) not in found]
+    zeros = [zero for zero in labels.zeros if (zero.sentence, zero.owner, zero.tag) not in found]
     if not zeros:
         return
-    markers = MarkerIndex(labels.document.markers)
-    persons = [m for m in labels.document.markers if m.tag[0] == "A" and m.tag != "A3sg"]
+    sentences = {zero.sentence for zero in zeros}
+    nearby = [marker for marker in labels.document.markers if marker.sentence in sentences]
+    markers = MarkerIndex(nearby)
+    persons = [m for m in nearby if m.tag[0] == "A" and m.tag != "A3sg"]
     for zero in zeros:
         sentence = labels.document.sentences[zero.sentence]
         owner, tag = zero.owner, zero.tag or "Pro"

@@ -1,6 +1,6 @@
 """A document made ready for counting and checking."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from schemas.document import MARKER_TAGS, Document, Mention
@@ -17,6 +17,7 @@ Alarm = tuple[Mention, str]
 class Labels:
     document: Document
     profiles: list[Profile]  # one a mention
+    zeros: list[Mention]
     language: Language
     guessed: set[int]  # the `id` of each zero that has its tag from an analyser
     _firsts: dict[tuple[int, Callable[[str], bool]], int] = field(default_factory=dict)
@@ -25,9 +26,6 @@ class Labels:
     def is_predicted(self) -> bool:
         """Says whether the morphology is an analyser's."""
         return self.document.analyzer is not None
-
-    def zeros(self) -> Iterator[Mention]:
-        return (mention for mention in self.document.mentions if mention.is_zero)
 
     def has_before(self, sentence: int, word: int, test: Callable[[str], bool]) -> bool:
         """Says whether an earlier word's features pass a test. A sentence is searched once."""
@@ -40,14 +38,13 @@ class Labels:
 
 def prepare(document: Document, language: str) -> Labels:
     """Finds the markers and tags the zeros, in place."""
-    guessed = {
-        id(mention)
-        for mention in (document.mentions if document.analyzer else ())
-        if mention.is_zero and mention.tag not in MARKER_TAGS
-    }
+    zeros = [mention for mention in document.mentions if mention.is_zero]
+    guessed = (
+        {id(zero) for zero in zeros if zero.tag not in MARKER_TAGS} if document.analyzer else set()
+    )
     detect_markers(document, language)
     profiles = profile_mentions(document, document.mentions)
-    return Labels(document, profiles, language_of(document.language), guessed)
+    return Labels(document, profiles, zeros, language_of(document.language), guessed)
 
 
 def token_of(sentence: Sentence, word: int) -> tuple[range, str]:

@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from schemas.document import MARKER_TAGS, ZERO_TAGS, Document
@@ -59,11 +60,13 @@ def _multiply_annotated_words(document: Document) -> int:
 
 
 def _sizes(document: Document, chains: Counter[str]) -> Counter[str]:
-    kinds = Counter(mention.kind for mention in document.mentions)
-    comments = (line for sentence in document.sentences for line in sentence.comments)
+    kinds = Counter(map(attrgetter("kind"), document.mentions))
+    comments = "\n".join(
+        ["", *chain.from_iterable(map(attrgetter("comments"), document.sentences))]
+    )
     return Counter(
         documents=int(not document.part),
-        paragraphs=sum(line.startswith(("# newpar", "#newpar")) for line in comments),
+        paragraphs=comments.count("\n# newpar") + comments.count("\n#newpar"),
         sentences=len(document.sentences),
         words=document.word_count,
         empty_nodes=sum(len(sentence.empty_nodes) for sentence in document.sentences),
@@ -104,10 +107,10 @@ class Statistics:
 
     def add(self, document: Document, profiles: Sequence[Profile]) -> Part:
         """Counts a document or a part of one. What it gives is for `join`."""
-        chains = Counter(mention.entity for mention in document.mentions)
+        chains = Counter(map(attrgetter("entity"), document.mentions))
         self._chain_lengths.update(chains.values())
-        self._mention_lengths.update(len(mention.words) for mention in document.mentions)
-        self._markers.update((marker.tag, marker.status) for marker in document.markers)
+        self._mention_lengths.update(map(len, map(attrgetter("words"), document.mentions)))
+        self._markers.update(map(attrgetter("tag", "status"), document.markers))
         self._add_mentions(document, profiles)
         sizes = _sizes(document, chains)
         self._totals.update(sizes)
@@ -129,8 +132,8 @@ class Statistics:
     def _add_mentions(self, document: Document, profiles: Sequence[Profile]) -> None:
         latest: dict[str, tuple[int, int]] = {}
         for index, (mention, profile) in enumerate(zip(document.mentions, profiles, strict=True)):
-            form = FORMS[mention.is_zero]
-            if mention.is_zero:
+            form = FORMS[is_zero := mention.is_zero]
+            if is_zero:
                 self._tags[mention.tag or "Pro"] += 1
             if mention.kind != "anchor":
                 role = profile.role or "unknown"

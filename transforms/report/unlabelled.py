@@ -19,7 +19,7 @@ _NEARBY_SENTENCES = 2
 
 def unlabelled_markers(labels: Labels) -> Iterator[Alarm]:
     """Yields each as a zero that is not in the document."""
-    zeros = list(labels.zeros())
+    zeros = labels.zeros
     if not zeros and not (labels.language.markers.are_suffixes and labels.document.mentions):
         return
     likely = list(_likely(labels, zeros))

@@ -79,6 +79,13 @@ def parse_fields(text: str | None, fields: tuple[str, ...]) -> _Fields:
     return _Fields(attributes, int(head or 0), bool(HAS_FACTS(attributes.get("other", ""))))
 
 
+# The mentions of a chain mostly have the very same cell.
+@lru_cache(maxsize=1 << 10)
+def _items(column: str) -> list[tuple[str, list[tuple[str, ...]]]]:
+    """Gives each `Entity=` value of a MISC cell, with its brackets."""
+    return [(item, BRACKETS(item)) for item in _ENTITY_ITEMS(column)]
+
+
 def read_mentions(
     sentence: Sentence, index: int, empty_lines: list[int], fields: tuple[str, ...]
 ) -> list[Mention]:
@@ -91,12 +98,13 @@ def read_mentions(
     drafts: list[tuple[Mention, _Fields, int]] = []
     brackets: OpenBrackets[tuple[Mention, int]] = OpenBrackets()
     broken: list[_Parts] = []
-    items = [(position, column) for position, column in enumerate(misc, 1) if "Entity=" in column]
-    for position, item in [(at, item) for at, column in items for item in _ENTITY_ITEMS(column)]:
+    numbered = enumerate(misc, 1)
+    items = [(at, item) for at, cell in numbered if "Entity=" in cell for item in _items(cell)]
+    for position, (item, found) in items:
         line = lines[position - 1]
         if id_place:
-            item = _with_id_first(item, id_place, line)
-        for label, dash, values, closed, closing, stray in BRACKETS(item):
+            found = BRACKETS(item := _with_id_first(item, id_place, line))
+        for label, dash, values, closed, closing, stray in found:
             if closing:
                 mention, first = brackets.close(closing, line)
                 mention.words += POSITIONS[first : position + 1]
@@ -181,8 +189,11 @@ def _add_part(new: Mention, broken: list[_Parts], line: int) -> Mention:
 
 
 def set_nodes(mention: Mention, nodes: list[NodeId], sentence: Sentence) -> None:
-    mention.words = tuple([word for word, empty in nodes if not empty])
-    if len(mention.words) < len(nodes):
+    if len(nodes) == 1:
+        ((word, empty),) = nodes
+        mention.words, mention.empty_nodes = ((), (nodes[0],)) if empty else ((word,), ())
+    else:
+        mention.words = tuple([word for word, empty in nodes if not empty])
         mention.empty_nodes = tuple([node for node in nodes if node[1]])
     if not mention.words and (node := sentence.empty_node(nodes[0])):
         mention.kind = "zero" if len(nodes) == 1 and node.is_pronoun else "ellipsis"

@@ -9,6 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from math import inf
 
 from schemas.errors import FormatError, excerpt
 from schemas.limits import MAX_SENTENCE_WORDS
@@ -160,14 +162,20 @@ def check_nodes(
     if multiwords and multiwords[-1].last > len(lines):
         raise FormatError("the sentence ends inside a multiword token", lines[-1])
     for node, line in zip(nodes, node_lines, strict=True):
-        for dependency in node.deps.split("|") if node.deps != "_" else ():
-            parent = _PARENT(dependency)
-            if not parent or int(parent[1]) > len(lines):
-                raise FormatError(
-                    f"the owner in {excerpt(dependency)} is out of range: "
-                    f"the sentence has {len(lines)} words",
-                    line,
-                )
+        if _furthest_parent(node.deps) > len(lines):
+            faulty = (d for d in node.deps.split("|") if _furthest_parent(d) > len(lines))
+            dependency = next(faulty, node.deps)
+            raise FormatError(
+                f"the owner in {excerpt(dependency)} is out of range: "
+                f"the sentence has {len(lines)} words",
+                line,
+            )
+
+
+@lru_cache(maxsize=1 << 12)
+def _furthest_parent(deps: str) -> float:
+    parents = map(_PARENT, deps.split("|") if deps != "_" else ())
+    return max((int(parent[1]) if parent else inf for parent in parents), default=0)
 
 
 def format_sentence(sentence: Sentence) -> str:
