@@ -3,7 +3,7 @@
 // { sentence, words, owner, tag, entity, checked, removed }. transforms/pages/editing.py gives the data.
 const UNPLACED = 1_000_000; // as in Mention.position
 const NAME_LETTERS = 70;
-const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const isSame = (one, other) => one === other || JSON.stringify(one) === JSON.stringify(other);
 const placeFrom = ([at, sign, suffix]) => ({ at, sign, suffix });
 
 class Corrections {
@@ -93,15 +93,18 @@ class Corrections {
   apply(states) {
     const arrivals = new Map();
     const touch = (chain) => arrivals.get(chain) ?? arrivals.set(chain, new Set()).get(chain);
-    let isRedrawn = false;
+    const redrawn = new Set();
     for (const [number, state] of [...states].sort(([one], [other]) => one - other)) {
       const mark = (text.marks[number] ??= { number, links: [], elements: [], gone: true });
       if (mark.chain) touch(mark.chain);
-      isRedrawn = this.change(mark, state) || isRedrawn;
+      const { sentence } = mark.state ?? state;
+      if (this.change(mark, state)) redrawn.add(sentence).add(state.sentence);
       touch(mark.chain).add(mark);
     }
     for (const [chain, marks] of arrivals) this.regroup(chain, marks);
-    if (isRedrawn) text.rank();
+    // A mark's number may be used again in another sentence, so all leave before any comes back.
+    if (redrawn.size) text.inOrder = text.inOrder.filter((mark) => !mark.gone && !redrawn.has(mark.sentence - 1));
+    for (const index of redrawn) text.insert(this.sentences[index], index);
     return [...arrivals.keys()];
   }
 

@@ -1,5 +1,5 @@
 "use strict";
-const fits = (mark, box) => mark.facets[box.name] === box.value;
+const fits = (mark, { name, value }) => mark.facets[name] === value;
 const isAntecedent = ([relation]) => /antecedent/i.test(relation);
 const inChain = (mark, direction) => mark?.chain?.marks[mark.chain.marks.indexOf(mark) + direction];
 
@@ -18,13 +18,14 @@ class MarkedText {
       mark.links = mark.links.map(([relation, number]) => [relation, this.marks[number]]);
       mark.firstChain = mark.chain;
     }
+    this.inOrder = [];
     for (const piece of element.querySelectorAll("[data-mark]")) {
       const mark = this.markOf(piece);
       mark.elements.push(piece);
-      if (piece.hasAttribute("role")) this.setHandle(mark, piece);
+      if (!piece.hasAttribute("role")) continue;
+      this.setHandle(mark, piece);
+      this.inOrder.push(mark);
     }
-    this.element = element;
-    this.rank();
   }
 
   // The sign by which a mark is chosen. It has no text, so it needs a name.
@@ -33,10 +34,10 @@ class MarkedText {
     piece.ariaLabel = mark.chain ? `${mark.name}, chain ${mark.chain.label}` : mark.name;
   }
 
-  // Puts the marks in the order in which the arrows meet them.
-  rank() {
-    this.inOrder = Array.from(this.element.querySelectorAll("[role]"), (piece) => this.markOf(piece));
-    this.inOrder.forEach((mark, rank) => { mark.rank = rank; });
+  // Puts the marks of a sentence that was drawn anew into the order in which the arrows meet them.
+  insert(element, index) {
+    const own = Array.from(element.querySelectorAll("[role]"), (piece) => this.markOf(piece));
+    this.inOrder.splice(this.inOrder.findLastIndex((mark) => mark.sentence <= index) + 1, 0, ...own);
   }
 
   // The links that the labels state and no correction has undone; an antecedent is else the mention before.
@@ -85,26 +86,30 @@ class MarkedText {
   }
 
   step(from, direction) {
-    const start = from ? (this.isEcho(from) ? from.twin : from).rank : direction > 0 ? -1 : this.inOrder.length;
-    for (let rank = start + direction; this.inOrder[rank]; rank += direction) {
-      const mark = this.inOrder[rank];
+    const start = from ? this.inOrder.indexOf(this.isEcho(from) ? from.twin : from) : direction > 0 ? -1 : this.inOrder.length;
+    for (let place = start + direction; this.inOrder[place]; place += direction) {
+      const mark = this.inOrder[place];
       if (mark.shown && !this.isEcho(mark)) return mark;
     }
     return undefined;
   }
 
+  // Hides what a box that is off stands for. Gives each box the `total` of its marks, and the
+  // `count` of those that the other rows of boxes let through.
   filter(boxes) {
-    const off = boxes.filter((box) => !box.checked);
+    const rules = boxes.map(({ name, value, checked }) => ({ name, value, checked, total: 0, count: 0 }));
+    const off = rules.filter((rule) => !rule.checked);
     for (const mark of this.inOrder) {
-      const shown = !off.some((box) => fits(mark, box));
+      const hiding = off.filter((rule) => fits(mark, rule));
+      const shown = !hiding.length;
       if (shown !== mark.shown) for (const piece of mark.elements) piece.classList.toggle("off", !shown);
       mark.shown = shown;
+      for (const rule of rules) {
+        if (!fits(mark, rule)) continue;
+        rule.total += 1;
+        if (!this.isEcho(mark) && (shown || hiding.every((other) => other === rule))) rule.count += 1;
+      }
     }
-  }
-
-  // How many marks a box stands for, among those that the other rows of boxes let through.
-  count(box, boxes) {
-    const off = boxes.filter((other) => !other.checked && other.name !== box.name);
-    return this.inOrder.filter((mark) => fits(mark, box) && !this.isEcho(mark) && !off.some((other) => fits(mark, other))).length;
+    return rules;
   }
 }

@@ -31,7 +31,7 @@ class Picker {
   // Takes a value, if it is among the options: a click in the text gives one too.
   answer(value) {
     if (!this.options.some((option) => option.value === value)) return;
-    this.close();
+    this.box.hidden = true;
     this.onAnswer(value);
   }
 

@@ -3,6 +3,7 @@
 const [article, details, help, chainList, documents] = ["text", "details", "help", "chains", "documents"].map((id) => document.getElementById(id));
 const boxes = [...document.querySelectorAll("#filters input[name]")];
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const painted = new Map();
 let text, chosen, tabStop, isKeyHeld;
 
 function element(name, properties, ...children) {
@@ -11,9 +12,12 @@ function element(name, properties, ...children) {
   return made;
 }
 
+// Gives a style to these marks alone. A piece that keeps it is not touched, or it would be laid out again.
 function paint(style, marks, piecesOf = (mark) => text.piecesOf(mark)) {
-  for (const piece of article.querySelectorAll(`.${style}`)) piece.classList.remove(style);
-  for (const piece of marks.flatMap(piecesOf)) piece.classList.add(style);
+  const pieces = new Set(marks.flatMap(piecesOf));
+  for (const piece of painted.get(style) ?? []) if (!pieces.has(piece)) piece.classList.remove(style);
+  for (const piece of pieces) piece.classList.toggle(style, true);
+  painted.set(style, pieces);
 }
 
 function addressOf(mark) {
@@ -103,12 +107,11 @@ function keepTabStop() {
 }
 
 function filter() {
-  text.filter(boxes);
-  for (const box of boxes) {
-    box.parentElement.querySelector(".count").textContent = text.count(box, boxes).toLocaleString("en");
-    // A kind that this text lacks is no filter.
-    box.parentElement.hidden = box.name !== "verdict" && !text.inOrder.some((mark) => fits(mark, box));
-  }
+  text.filter(boxes).forEach(({ name, total, count }, index) => {
+    const label = boxes[index].parentElement;
+    label.querySelector(".count").textContent = count.toLocaleString("en");
+    label.hidden = name !== "verdict" && !total; // A kind that this text lacks is no filter.
+  });
   keepTabStop();
 }
 

@@ -22,6 +22,7 @@ function cut(sentence, at) {
   rest.textContent = letters.slice(at - start).join("");
   piece.after(rest);
   text.markOf(piece)?.elements.push(rest);
+  for (const pieces of painted.values()) if (pieces.has(piece)) pieces.add(rest);
 }
 
 // The pieces that hold just these letters.
@@ -31,7 +32,10 @@ function piecesBetween(sentence, [from, to]) {
   return [...laidOut(sentence)].filter(({ start, end }) => from <= start && start < end && end <= to).map(({ piece }) => piece);
 }
 
-const compareLists = (one, other) => one.map((value, index) => value - other[index]).find(Boolean) ?? 0;
+function compareLists(one, other) {
+  const at = one.findIndex((value, index) => value !== other[index]);
+  return at < 0 ? 0 : one[at] - other[at];
+}
 
 // Between the same two letters: a possessor, shorter mentions' ends, other zeros, a gap, longer mentions' starts.
 function signOrder(sign) {
