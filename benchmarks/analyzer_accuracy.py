@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import analyzer_scoring as scoring
 from schemas.document import MARKER_TAGS, Document
-from transforms.languages import language_of
+from transforms.languages import DEFAULT_LANGUAGE, language_of
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load_documents
 
@@ -16,7 +16,7 @@ TREEBANKS = {"IMST test": "tr_imst-ud-test.conllu", "BOUN test": "tr_boun-ud-tes
 KINDS = {"P": "possessive", "A": "agreement"}
 TYPINGS = {
     "without Turkish letters": scoring.without_letters,
-    "without capitals": language_of("tr").lower,
+    "without capitals": language_of(DEFAULT_LANGUAGE).lower,
 }
 STATUSES = ("dropped", "overt", "compound")
 

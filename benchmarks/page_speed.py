@@ -18,6 +18,7 @@ from benchmarks.scoring_damage import damaged
 from schemas.document import Document
 from transforms.analysis.analyzers import analyze_documents
 from transforms.analysis.markers import detect_markers
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.languages.turkish.suffixes import find_suffix
 from transforms.pages.comparison import comparison_page
 from transforms.pages.corpus import document_page
@@ -53,7 +54,7 @@ def long_document(words: int) -> Document:
                 replace(each, entity=f"{each.entity}{shift}", sentence=each.sentence + shift)
                 for each in text.mentions
             )
-    analyze_documents([document], Counter(), analyzer="builtin", language="tr")
+    analyze_documents([document], Counter(), analyzer="builtin", language=DEFAULT_LANGUAGE)
     detect_markers(document)
     return document
 

@@ -11,6 +11,7 @@ import prodrop
 from benchmarks import ranker_common as common
 from schemas.document import Document
 from transforms.features.embeddings import Embedder, load_embedder
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.ranker.card import Recipe
 from transforms.ranker.grammar import Rules
 from transforms.ranker.loading import load_encoder
@@ -53,17 +54,23 @@ def main() -> None:
         common.print_row(name, words, *(each["conll"] for each in scores))
 
     common.print_header("ranker", "words", "`all`", "`links`")
-    show("base", base := train_ranker([Source(written, dev, "tr")], recipe, hashed))
+    show("base", base := train_ranker([Source(written, dev, DEFAULT_LANGUAGE)], recipe, hashed))
     with mock.patch("transforms.ranker.outcome.rules_of", lambda arrays: Rules({}, {})):
         show("without the rules of grammar and names", base)
-    show("with real text", train_ranker([Source(written + real, dev, "tr")], recipe, hashed))
-    sources = [Source(written, dev, "tr"), *foreign_sources(arguments.corpora)]
+    show(
+        "with real text",
+        train_ranker([Source(written + real, dev, DEFAULT_LANGUAGE)], recipe, hashed),
+    )
+    sources = [Source(written, dev, DEFAULT_LANGUAGE), *foreign_sources(arguments.corpora)]
     show("with Spanish and Hungarian", train_ranker(sources, recipe, hashed))
     encoder = load_encoder(None, _ENCODER)
     written, dev = ([each.encoded(encoder) for each in split] for split in (written, dev))
-    show("taught the encoder's states", train_ranker([Source(written, dev, "tr")], recipe, hashed))
+    show(
+        "taught the encoder's states",
+        train_ranker([Source(written, dev, DEFAULT_LANGUAGE)], recipe, hashed),
+    )
     recipe = replace(recipe, encoder=_ENCODER, frozen_epochs=recipe.epochs)
-    ranker = train_ranker([Source(written, dev, "tr")], recipe, hashed, encoder)
+    ranker = train_ranker([Source(written, dev, DEFAULT_LANGUAGE)], recipe, hashed, encoder)
     ranker.embedder = Embedder(encoder.embed, encoder.width)
     show("with the encoder, frozen", common.embedding_once(ranker))
 

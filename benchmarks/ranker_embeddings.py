@@ -15,6 +15,7 @@ from benchmarks import ranker_common as common
 from benchmarks.ranker_ablation import examples
 from schemas.document import Document
 from transforms.features.embeddings import Embedder, load_embedder
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.languages.turkish.spelling import lower
 from transforms.ranker.card import Recipe
 from transforms.ranker.training.train import Source, train_ranker
@@ -57,7 +58,7 @@ def main() -> None:
         for name, spec in specs.items():
             embedder, recipe = embedding_once(spec), Recipe("paper", embeddings=spec)
             for features in (False, True):
-                source = Source(examples(train), examples(dev, "dev"), "tr")
+                source = Source(examples(train), examples(dev, "dev"), DEFAULT_LANGUAGE)
                 ranker = train_ranker([source], replace(recipe, features=features), embedder)
                 scores = common.scored(itcc, common.resolved(itcc, ranker, "links"))
                 common.print_row(

@@ -11,6 +11,7 @@ from pathlib import Path
 from schemas.document import PERSONS, Document, Mention
 from transforms.analysis.analyzers import analyze_documents
 from transforms.analysis.zero_tags import match_zeros
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load_documents
 from transforms.report.checks import check_labels
@@ -54,7 +55,7 @@ PLANTS: dict[str, Plant] = {
 
 def findings(document: Document) -> Counter[str]:
     copy = replace(document, mentions=[replace(each) for each in document.mentions])
-    checked = check_labels(prepare(copy, "tr"), "2023")
+    checked = check_labels(prepare(copy, DEFAULT_LANGUAGE), "2023")
     return Counter({check: len(found) for check, found in checked.items()})
 
 
@@ -97,7 +98,7 @@ def main() -> None:
             f"| {name} | {mentions:,} | findings | {' | '.join(str(raised[c]) for c in PLANTS)} |"
         )
         for document in documents:
-            prepare(document, "tr")
+            prepare(document, DEFAULT_LANGUAGE)
         shares = (share_found(documents, check, arguments.trials) for check in PLANTS)
         print(f"| | | planted errors found | {' | '.join(shares)} |", flush=True)
 

@@ -4,7 +4,7 @@ import argparse
 from itertools import accumulate
 from pathlib import Path
 
-from transforms.languages import language_of
+from transforms.languages import DEFAULT_LANGUAGE, language_of
 
 _CONTEXT = 40
 
@@ -18,7 +18,7 @@ def main() -> None:
     # As one paragraph, so that nothing but the words shows where a sentence ends.
     text = " ".join(lines)
     gold = {end - 1 for end in accumulate(len(line) + 1 for line in lines)}
-    found = {sentence[-1][1] for sentence in language_of("tr").tokenize(text)}
+    found = {sentence[-1][1] for sentence in language_of(DEFAULT_LANGUAGE).tokenize(text)}
     print(f"ends: {len(gold):,}; found: {len(gold & found):,}; false: {len(found - gold):,}")
     if arguments.errors:
         for kind, ends in (("missed", gold - found), ("false", found - gold)):

@@ -26,6 +26,7 @@ from pipelines.runtime.runner_names import is_dask, is_dataflow, is_direct
 from pipelines.runtime.supervision import in_background, supervise
 from schemas.errors import ProdropError, UsageError
 from transforms import storage
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.writing import layout
 from transforms.writing.splits import parse_splits
 
@@ -54,7 +55,12 @@ def _parser() -> argparse.ArgumentParser:
         help=f"of {', '.join(layout.OUTPUTS)}; default: {','.join(layout.DEFAULT_OUTPUTS)}",
     )
     cli.add_read_flags(parser)
-    add("--language", default="tr", metavar="CODE", help="the built-in models are Turkish only")
+    add(
+        "--language",
+        default=DEFAULT_LANGUAGE,
+        metavar="CODE",
+        help="the built-in models are Turkish only",
+    )
     add("--analyzer", choices=("builtin", "stanza", "none"), default="builtin")
     add("--reanalyze", action="store_true", help="analyse documents that have morphology too")
     add("--analyzer_model", metavar="FILE", help="a model from train_analyzer")
@@ -108,7 +114,7 @@ def _shares_disk(runner: str, beam_flags: list[str]) -> bool:
 def _check_beside_ranker(settings: Settings) -> None:
     ranker = settings.ranker or ""
     if storage.is_remote(ranker) and not _shares_disk(settings.runner, settings.beam_flags):
-        from transforms.stages.models import absent_beside
+        from transforms.ranker.fetching import absent_beside
 
         if not settings.encoder and (absent := absent_beside(ranker)):
             raise UsageError(f"the workers cannot reach {absent[0]}; put it beside {ranker}")

@@ -1,1 +1,1 @@
-"""The document model, the Arrow schemas and the manifest."""
+"""The document model, the Arrow schemas, the manifest and the limits. Imports nothing of ours."""

@@ -1,4 +1,7 @@
-"""Beam stages, and in the folders below them the plain Python that they wrap."""
+"""All the work, in a folder a role, under the Beam stages that wrap it. May import `schemas`.
+
+pyproject.toml has the order of its folders: each may import only those below it.
+"""
 
 from schemas.document import Document
 from transforms.views import DocumentViews

@@ -112,8 +112,8 @@ class Settings:
         return options
 
     def _model_options(self) -> dict[str, Any]:
+        from transforms.ranker.fetching import local_encoder, local_ranker
         from transforms.ranker.loading import check_ranker, has_encoder, load_encoder
-        from transforms.stages.models import local_encoder, local_ranker
 
         options: dict[str, Any] = {}
         ranker, encoder = local_ranker(self.ranker), local_encoder(self.encoder)

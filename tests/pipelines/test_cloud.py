@@ -27,7 +27,7 @@ from servers import READER, SECRET, dask_cluster
 from pipelines import report, score, verify
 from pipelines.job.lease import lease_on
 from pipelines.job.run import Job
-from transforms.stages.models import local_ranker
+from transforms.ranker.fetching import local_ranker
 from transforms.storage.s3 import S3
 
 WHOLE_GRAPH = ("--resolve", "missing", "--to", "corefud,itcc,ontonotes,clones,parquet,html")
@@ -142,7 +142,7 @@ def test_the_vectors_beside_a_ranker_in_a_bucket_are_fetched_or_missed_early(
     s3, monkeypatch, capsys
 ):
     card = SimpleNamespace(embeddings="word2vec:/where/it/was/trained/words.vec", encoder=None)
-    monkeypatch.setattr("transforms.stages.models.read_card", lambda _: card)
+    monkeypatch.setattr("transforms.ranker.fetching.read_card", lambda _: card)
     ranker = s3.put("models/r.pt", b"ranker")
     flags = ("--resolve=all", "--ranker", ranker, "--runner=FlinkRunner")
     assert convert("s3://corpus/none", "s3://corpus/never", *flags) == 2

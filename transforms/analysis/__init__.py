@@ -1,1 +1,1 @@
-"""Gives documents tokens, morphology and markers. Imports `languages`, and tests for none."""
+"""Gives documents tokens, morphology and markers. May import `languages` and what it may."""

@@ -1,1 +1,4 @@
-"""Mention and candidate features, and embeddings."""
+"""Each feature of a mention or a pair, once for the tables and the ranker, and embeddings.
+
+May import `wording` and what it may.
+"""

@@ -1,4 +1,4 @@
 """Text to Document and back: `Format`, the registry, what families share, and a folder a family.
 
-May import schemas, languages, analysis, features and wording; never reading, writing or Beam.
+May import `features` and what it may. Only the registry imports a family from here.
 """

@@ -1,4 +1,4 @@
-"""`Language`, and a folder for each language that we know. Imports `schemas` and `storage` only."""
+"""`Language`, and a folder for each language that we know. May import `storage`."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -15,10 +15,13 @@ __all__ = [
     "language_in",
     "language_of",
     "settle_language",
+    "tokenize",
 ]
 
 DEFAULT_LANGUAGE = TURKISH.code
 UNDETERMINED = "und"
+# For a language with no tokeniser of its own, and for readers, which run before one is settled.
+tokenize = TURKISH.tokenize
 
 _KNOWN = {language.code: language for language in (TURKISH,)}
 _SAMPLE_CHARACTERS = 5000
@@ -28,7 +31,7 @@ _SAMPLE_CHARACTERS = 5000
 def language_of(code: str | None) -> Language:
     """Gives a code's language, or the default for None. Any code will do: UD says enough."""
     code = (code or DEFAULT_LANGUAGE).lower()
-    return _KNOWN.get(code) or Language(code, code, plain_lower, plain_lower, TURKISH.tokenize)
+    return _KNOWN.get(code) or Language(code, code, plain_lower, plain_lower, tokenize)
 
 
 def language_in(document: Document) -> Language:

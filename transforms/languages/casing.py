@@ -5,6 +5,9 @@ import unicodedata
 _MAX_COMPOSED = 1000
 _APOSTROPHES = str.maketrans(dict.fromkeys('’ʼ´`"”', "'"))
 
+# Soft hyphens, zero-width spaces and joiners, and direction marks.
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+
 
 def composed(text: str) -> str:
     """Returns NFC, unless the text is too long for a word: ordering accents takes square time."""

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from schemas.document import Mention
 from schemas.sentence import Sentence, Word
 from transforms.languages.heads import head_word
+from transforms.languages.talk import Talk
 
 Span = tuple[int, int]
 
@@ -104,6 +105,7 @@ class Language:
     markers: MarkerRules = MarkerRules()
     check_words: CheckWords = CheckWords()
     naming: Naming = Naming()
+    talk: Callable[[], Talk] | None = None  # without it, the rules of the schemes do not run
     analyzer: Callable[[str], Analyzer] | None = None  # loads a model file
     analyzer_model: Path | None = None  # the one that is shipped
     rankers: Mapping[str, Path] = field(default_factory=dict)  # those shipped, by size

@@ -11,6 +11,7 @@ from schemas.errors import UsageError
 from transforms import storage
 from transforms.analysis.markers import detect_markers
 from transforms.formats.registry import FORMATS, WRITABLE, find_format, write_text
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import load_documents
 
@@ -28,7 +29,7 @@ def read(
     id_column: str | None = None,
     speaker_column: str | None = None,
     analyzer: str = "none",
-    language: str = "tr",
+    language: str = DEFAULT_LANGUAGE,
 ) -> list[Document]:
     """Reads a file, folder or glob and finds its markers. A broken document raises ProdropError."""
     options = ReadOptions(

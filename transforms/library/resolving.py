@@ -137,8 +137,8 @@ def _version_of(ranker: str | None) -> int | None:
 def _ranker(
     ranker: str | None, language: str, encoder: str | None, _version: int | None
 ) -> "Ranker":
+    from transforms.ranker.fetching import local_encoder, local_ranker
     from transforms.ranker.loading import load_ranker
-    from transforms.stages.models import local_encoder, local_ranker
 
     loaded = load_ranker(local_ranker(ranker), language, local_encoder(encoder))
     if loaded.card.language != language:

@@ -14,6 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup, Token
 
 from schemas.document import ZERO_TAGS, Document
+from transforms.languages import DEFAULT_LANGUAGE
 
 if TYPE_CHECKING:
     from transforms.library.resolving import Options
@@ -97,7 +98,7 @@ def _set_chains(doc: Doc, document: Document) -> None:
         "ranker": "small",
         "encoder": None,
         "scheme": None,
-        "language": "tr",
+        "language": DEFAULT_LANGUAGE,
         "min_confidence": 0.0,
     },
 )

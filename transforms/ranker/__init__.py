@@ -1,1 +1,4 @@
-"""The coreference ranker: its model, its training and its decoding."""
+"""The coreference ranker: its detection, network, decoding and file.
+
+May import `scoring`, `schemes` and what they may, but not its own `training`.
+"""

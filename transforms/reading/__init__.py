@@ -1,1 +1,1 @@
-"""Finds sources, cuts them and packs chunks. It imports `storage`, `formats` and `schemas`."""
+"""Finds sources, cuts them and packs chunks. May import `formats` and what it may."""

@@ -1,4 +1,4 @@
 """Statistics, agreement between labellers, and label checks; a `Language` gives their words.
 
-It imports `analysis`, `features`, `formats`, `languages`, `pages`, `reading` and `schemas`.
+May import `pages`, `ranker` and what they may.
 """

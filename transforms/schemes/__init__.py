@@ -1,6 +1,6 @@
-"""What a labelling scheme adds to a ranker's chains, by rule.
+"""What a labelling scheme adds to a ranker's chains, by rule; a `Language` gives the words.
 
-May import features, formats, languages and wording.
+May import `reading` and what it may.
 """
 
 from transforms.schemes.scheme import SCHEMES, Scheme, default_scheme, scheme_named

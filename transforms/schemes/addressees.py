@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from transforms.languages.turkish import talk
 from transforms.schemes.calls import Call
 from transforms.schemes.draft import Draft, is_agreement
 
@@ -116,7 +115,7 @@ class Addressees:
             cues += [
                 (name, "has a name of the other sex than the call")
                 for name in dict.fromkeys(other.speaker for other in near.values())
-                if talk.is_for_the_other_sex(call.text, name)
+                if self._draft.talk.is_for_the_other_sex(call.text, name)
             ]
         if index == speech.sentences[-1] and self._asks(index):
             cues.append((near[1].speaker, "answers a question or an order"))
@@ -134,11 +133,11 @@ class Addressees:
     def _asks(self, index: int) -> bool:
         sentence = self._draft.document.sentences[index]
         asks = "?" in sentence.forms or any("Mood=Imp" in each for each in sentence.feats)
-        return asks or any(map(talk.is_question_particle, self._draft.plain[index]))
+        return asks or any(map(self._draft.talk.is_question_particle, self._draft.plain[index]))
 
     def _verbs(self, sentences: list[int], person: str) -> set[str]:
         return {
-            talk.plain(self._draft.head(mention).lemma)
+            self._draft.talk.plain(self._draft.head(mention).lemma)
             for index in sentences
             for mention in self._draft.by_sentence[index]
             if is_agreement(mention) and str(mention.tag)[1] == person

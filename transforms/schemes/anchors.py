@@ -1,7 +1,6 @@
 """Joins mentions to the anchors that they describe, and the rest of their chains with them."""
 
 from schemas.document import Mention
-from transforms.languages.turkish import talk
 from transforms.schemes.descriptions import Fit, Thing, Things
 from transforms.schemes.draft import Draft, is_agreement, move, place_of
 
@@ -59,9 +58,13 @@ class _Joining:
         word = draft.last_word(mention)
         if mention.words and (fit := self._things.fit(mention.sentence, mention.words)):
             self._describe(mention, fit, followed)
-        elif talk.is_the_other(word) and (other := self._the_other()):
+        elif self._draft.talk.is_the_other(word) and (other := self._the_other()):
             move(mention, other, _LATEST)
-        elif talk.is_headless(word) and self._is_new(mention) and (like := self._one_of_a_kind()):
+        elif (
+            self._draft.talk.is_headless(word)
+            and self._is_new(mention)
+            and (like := self._one_of_a_kind())
+        ):
             move(mention, like, _LATEST)
         elif self._is_loose(mention) and (latest := self._latest(mention, earlier)):
             move(mention, latest, _LATEST)
@@ -107,7 +110,7 @@ class _Joining:
     def _is_loose(self, mention: Mention) -> bool:
         """Says whether a singular pronoun or a zero has no antecedent."""
         word = self._draft.last_word(mention)
-        is_pronoun = len(mention.words) == 1 and bool(talk.is_demonstrative(word))
+        is_pronoun = len(mention.words) == 1 and bool(self._draft.talk.is_demonstrative(word))
         return self._is_new(mention) and (is_pronoun or mention.tag in ("A3sg", "P3sg", "Obj"))
 
     def _latest(self, mention: Mention, earlier: list[Mention]) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from schemas.document import Mention
-from transforms.languages.turkish import talk
+from transforms.languages.talk import Talk
 from transforms.schemes.draft import Draft, is_agreement, place_of
 
 _NAME_PARTS = re.compile(r"[^\W\d_]{2,}")
@@ -24,17 +24,18 @@ class Call(NamedTuple):
 class Names:
     """The words that name exactly one speaker."""
 
-    def __init__(self, speakers: Iterable[str]) -> None:
+    def __init__(self, speakers: Iterable[str], talk: Talk) -> None:
+        self._talk = talk
         self._owners: dict[str, str | None] = {}
         self._words: dict[str, set[str]] = {}
         for speaker in speakers:
-            words = set(map(_key, _NAME_PARTS.findall(talk.plain(speaker))))
+            words = set(map(talk.name_key, _NAME_PARTS.findall(talk.plain(speaker))))
             self._words[speaker] = words
-            for word in words - talk.TITLES or words:
+            for word in words - talk.titles or words:
                 self._owners[word] = None if word in self._owners else speaker
 
     def owner(self, word: str) -> str | None:
-        return self._owners.get(_key(word))
+        return self._owners.get(self._talk.name_key(word))
 
     def named_by(self, draft: Draft, mention: Mention) -> str | None:
         """Gives the speaker whose name a phrase is, with or without a title."""
@@ -44,36 +45,38 @@ class Names:
             return None
         *words, last = (draft.plain[mention.sentence][word - 1] for word in mention.words)
         last = last.partition("'")[0]
-        words.append(last if self.owner(last) else talk.plain(head.lemma))
+        words.append(last if self.owner(last) else self._talk.plain(head.lemma))
         speaker = next(filter(None, map(self.owner, words)), None)
-        known = talk.TITLES | self._words.get(speaker or "", set())
-        return speaker if all(word in known or _key(word) in known for word in words) else None
-
-
-def _key(word: str) -> str:
-    """A contact saved as `Annem` is called `anne`."""
-    name = talk.as_called(word)
-    return name[:-1] if name.endswith("m") and name[:-1] in talk.ADDRESSES else name
+        known = self._talk.titles | self._words.get(speaker or "", set())
+        return (
+            speaker
+            if all(word in known or self._talk.name_key(word) in known for word in words)
+            else None
+        )
 
 
 def calls_in(draft: Draft, index: int, names: Names) -> Iterator[Call]:
     words, speaker = draft.plain[index], draft.document.sentences[index].speaker
     for word, text in enumerate(words, 1):
         named = names.owner(text)
-        if named == speaker or (text in talk.TITLES and word > 1 and names.owner(words[word - 2])):
+        if named == speaker or (
+            text in draft.talk.titles and word > 1 and names.owner(words[word - 2])
+        ):
             continue
         if text.startswith("@"):
             yield Call(word, text, named)
             continue
-        may_call = named or text in talk.CROWDS or talk.as_called(text) in talk.ADDRESSES
+        may_call = (
+            named or text in draft.talk.crowds or draft.talk.as_called(text) in draft.talk.addresses
+        )
         if may_call and _is_vocative(draft, index, word, bool(named)):
-            yield Call(word, _key(text), named, text in talk.CROWDS)
+            yield Call(word, draft.talk.name_key(text), named, text in draft.talk.crowds)
 
 
 def _is_vocative(draft: Draft, index: int, word: int, is_name: bool) -> bool:
     words, mentions = draft.plain[index], draft.by_sentence[index]
     first = word
-    while is_name and word < len(words) and words[word] in talk.TITLES:
+    while is_name and word < len(words) and words[word] in draft.talk.titles:
         word += 1
     own = [each for each in mentions if each.words and each.words[-1] == word]
     if not is_name and any(len(each.words) > 1 for each in own):
@@ -81,7 +84,7 @@ def _is_vocative(draft: Draft, index: int, word: int, is_name: bool) -> bool:
     following = words[word] if word < len(words) else ""
     is_set_off = not _HAS_LETTER(following)
     subjects = [each for each in mentions if is_agreement(each)]
-    if following in talk.POSTPOSITIONS:
+    if following in draft.talk.postpositions:
         return False
     if any(s.entity == m.entity and not draft.person(s) for s in subjects for m in own):
         return is_set_off and is_name and first == 1 and following == ","

@@ -1,7 +1,6 @@
 """Adds the unwritten subjects of converbs, which no suffix shows."""
 
 from schemas.document import Mention
-from transforms.languages.turkish import talk
 from transforms.schemes.draft import Draft, is_agreement, move, place_of
 from transforms.schemes.roles import is_clause_subject
 
@@ -14,7 +13,7 @@ def add_converb_subjects(draft: Draft) -> None:
     for index in draft.spoken:
         feats = draft.document.sentences[index].feats
         for word, text in enumerate(draft.plain[index], 1):
-            if "VerbForm=Conv" in feats[word - 1] and talk.is_converb(text):
+            if "VerbForm=Conv" in feats[word - 1] and draft.talk.is_converb(text):
                 _add_subject(draft, index, word)
 
 
@@ -27,7 +26,7 @@ def _add_subject(draft: Draft, index: int, word: int) -> None:
     )
     if not main or any(each.owner == word for each in subjects):
         return
-    may_change = talk.may_change_subject(draft.plain[index][word - 1])
+    may_change = draft.talk.may_change_subject(draft.plain[index][word - 1])
     confidence = _MAY_CHANGE if may_change else _SAME_SUBJECT
     if given := [m for m in mentions if m.is_zero and m.owner == word and m.tag in (None, "Pro")]:
         move(given[0], main.entity, confidence)

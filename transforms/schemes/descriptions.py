@@ -5,11 +5,8 @@ from typing import NamedTuple
 
 from schemas.document import Mention
 from schemas.sentence import Word
-from transforms.languages.turkish import talk
-from transforms.languages.turkish.looks import KINDS, SYNONYMS, words_of_name
 from transforms.schemes.draft import Draft
 
-_HARDENED = str.maketrans("gbd", "kpt")
 _SHORTEST_STEM = 3
 _LONGEST_WORD = 40
 _LONGEST_PHRASE = 6
@@ -35,7 +32,7 @@ class Fit(NamedTuple):
 
 class Things:
     def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+        self._draft, self._talk = draft, draft.talk
         speakers = set(draft.participants.values())
         anchors = (m for m in draft if m.kind == "anchor" and m.entity not in speakers)
         self.by_entity = {each.entity: self._thing(each) for each in anchors}
@@ -48,14 +45,18 @@ class Things:
         sentence = self._draft.document.sentences[anchor.sentence]
         words = [sentence.word(word) for word in anchor.words]
         if sentence.comment("describes"):
-            stems = [talk.plain(each.form) for each in words]
-            stems += [talk.plain(each.lemma) for each in words if each.upos != "VERB"]
-            stems.append(talk.plain(words[-1].lemma))
+            stems = [self._talk.plain(each.form) for each in words]
+            stems += [self._talk.plain(each.lemma) for each in words if each.upos != "VERB"]
+            stems.append(self._talk.plain(words[-1].lemma))
         else:
-            stems = words_of_name(words[-1].form) or [""]
-        terms = [SYNONYMS.get(stem, stem) for stem in stems]
+            stems = self._talk.words_of_name(words[-1].form) or [""]
+        terms = [self._talk.synonyms.get(stem, stem) for stem in stems]
         is_plural = words[-1].features.get("Number") == "Plur"
-        kept = frozenset(term for term in terms if len(term) > 1) - talk.ARTICLES - talk.JOINERS
+        kept = (
+            frozenset(term for term in terms if len(term) > 1)
+            - self._talk.articles
+            - self._talk.joiners
+        )
         return Thing(anchor.entity, kept, terms[-1], is_plural)
 
     def siblings(self, thing: Thing) -> list[Thing]:
@@ -65,15 +66,17 @@ class Things:
 
     def _term(self, word: Word) -> str | None:
         """Gives the stem of a word, if a description or the table of looks has it."""
-        form = talk.plain(word.form)[:_LONGEST_WORD]
-        stems = [form, talk.plain(word.lemma)] if word.upos != "VERB" else [form]
+        form = self._talk.plain(word.form)[:_LONGEST_WORD]
+        stems = [form, self._talk.plain(word.lemma)] if word.upos != "VERB" else [form]
         for end in range(len(form) - 1, _SHORTEST_STEM - 1, -1):
             # One letter after a short stem may be another word: `kap`, `kapı`.
-            is_sure = len(form) > _SHORTEST_STEM + 1 or form[:end] == talk.plain(word.lemma)
-            if is_sure and talk.is_noun_ending(form, end):
-                stems += form[:end], form[: end - 1] + form[end - 1].translate(_HARDENED)
-        known = (SYNONYMS.get(stem, stem) for stem in stems)
-        return next((term for term in known if term in self._by_term or term in KINDS), None)
+            is_sure = len(form) > _SHORTEST_STEM + 1 or form[:end] == self._talk.plain(word.lemma)
+            if is_sure:
+                stems += self._talk.stems_before(form, end)
+        known = (self._talk.synonyms.get(stem, stem) for stem in stems)
+        return next(
+            (term for term in known if term in self._by_term or term in self._talk.kinds), None
+        )
 
     def phrases(self, index: int) -> Iterator[tuple[int, int]]:
         """Yields the first and last word of each run of describing words in a sentence."""
@@ -81,15 +84,18 @@ class Things:
         first = None
         terms = [self._term(word) for word in sentence.words] + [None]
         for at, (word, text) in enumerate(zip(sentence.words, plain, strict=True)):
-            is_head = terms[at] or (first and talk.is_empty_head(text))
+            is_head = terms[at] or (first and self._talk.is_empty_head(text))
             if not (
-                is_head or text in talk.DETERMINERS or text in talk.COUNTS or text in talk.ARTICLES
+                is_head
+                or text in self._talk.determiners
+                or text in self._talk.counts
+                or text in self._talk.articles
             ):
                 first = None
                 continue
             first = first or word.id
-            goes_on = terms[at + 1] or any(map(talk.is_empty_head, plain[at + 1 : at + 2]))
-            is_bare = SYNONYMS.get(text, text) == terms[at]
+            goes_on = terms[at + 1] or any(map(self._talk.is_empty_head, plain[at + 1 : at + 2]))
+            is_bare = self._talk.synonyms.get(text, text) == terms[at]
             if is_head and not (is_bare and goes_on):
                 yield first, word.id
                 first = None
@@ -99,7 +105,7 @@ class Things:
         own = self._own_words(index, words)
         head, texts = sentence.word(own[-1]), [plain[word - 1] for word in own]
         noun = self._term(head)
-        if not (noun or talk.is_empty_head(texts[-1])):
+        if not (noun or self._talk.is_empty_head(texts[-1])):
             return None
         terms = {term for word in own if (term := self._term(sentence.word(word)))}
         things = (
@@ -110,26 +116,26 @@ class Things:
         scores = {
             thing: len(terms & thing.terms) + (thing.noun == noun) / 2
             for thing in things
-            if not _contradicts(terms, thing.terms)
+            if not self._contradicts(terms, thing.terms)
         }
         top = max(scores.values(), default=0)
         best = [thing for thing, score in scores.items() if score == top]
-        is_indefinite = not talk.ARTICLES.isdisjoint(texts)
+        is_indefinite = not self._talk.articles.isdisjoint(texts)
         if not best or (is_indefinite and not terms <= best[0].terms):
             return None
-        is_counted = not talk.COUNTS.keys().isdisjoint(texts)
+        is_counted = not self._talk.counts.isdisjoint(texts)
         is_plural = is_counted or head.features.get("Number") == "Plur"
         if matching := [thing for thing in best if thing.is_plural == is_plural]:
             best, is_plural = matching, False
         if is_plural and len(best) < 2:
             return None
-        has_ending = noun != SYNONYMS.get(texts[-1], texts[-1]) and head.upos != "VERB"
+        has_ending = noun != self._talk.synonyms.get(texts[-1], texts[-1]) and head.upos != "VERB"
         is_plain = not is_indefinite and (
             (noun == best[0].noun and (has_ending or len(terms) > 1))
-            or (has_ending and KINDS.get(noun or "") == "colour")
+            or (has_ending and self._talk.kinds.get(noun or "") == "colour")
             or not noun
         )
-        return Fit(best, is_plural, any(map(talk.is_the_other, texts)), is_plain)
+        return Fit(best, is_plural, any(map(self._talk.is_the_other, texts)), is_plain)
 
     def _own_words(self, index: int, words: tuple[int, ...]) -> tuple[int, ...]:
         """Leaves out a possessor, and what else is inflected before the head's own modifiers."""
@@ -137,13 +143,12 @@ class Things:
         own = words[-_LONGEST_PHRASE:]
         for at in range(len(own) - 2, -1, -1):
             word = sentence.word(own[at])
-            is_known = talk.plain(word.form) in self._by_term
+            is_known = self._talk.plain(word.form) in self._by_term
             if word.features.get("Case", "Nom") != "Nom" and not is_known:
                 return own[at + 1 :]
         return own
 
-
-def _contradicts(said: set[str], known: frozenset[str]) -> bool:
-    """`mavi` contradicts a thing that has a colour and is not blue."""
-    kinds = {KINDS[term] for term in known if term in KINDS}
-    return any(KINDS.get(term) in kinds for term in said - known)
+    def _contradicts(self, said: set[str], known: frozenset[str]) -> bool:
+        """`mavi` contradicts a thing that has a colour and is not blue."""
+        kinds = {self._talk.kinds[term] for term in known if term in self._talk.kinds}
+        return any(self._talk.kinds.get(term) in kinds for term in said - known)

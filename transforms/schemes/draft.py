@@ -7,7 +7,8 @@ from itertools import chain, count
 
 from schemas.document import MARKER_TAGS, Document, Mention
 from schemas.sentence import Word
-from transforms.languages.turkish import talk
+from transforms.languages import language_in
+from transforms.languages.talk import Talk
 
 
 class Draft:
@@ -15,6 +16,7 @@ class Draft:
 
     def __init__(self, document: Document, mode: str) -> None:
         self.document = document
+        self.language = language_in(document)
         self.mode = mode
         self.by_sentence = [list(map(replace, each)) for each in document.mentions_by_sentence()]
         self.participants: dict[str, str] = {}  # each speaker's entity
@@ -28,9 +30,15 @@ class Draft:
         return chain.from_iterable(self.by_sentence)
 
     @cached_property
+    def talk(self) -> Talk:
+        assert self.language.talk, "a scheme runs no step in a language without one"
+        return self.language.talk()
+
+    @cached_property
     def plain(self) -> list[list[str]]:
         """Each sentence's words, as `talk` wants them."""
-        return [list(map(talk.plain, each.forms)) for each in self.document.sentences]
+        plain = self.talk.plain if self.language.talk else self.language.fold
+        return [list(map(plain, each.forms)) for each in self.document.sentences]
 
     @cached_property
     def spoken(self) -> list[int]:
@@ -64,7 +72,7 @@ class Draft:
         if mention.tag in MARKER_TAGS:
             return mention.tag[1:] if mention.tag[1] != "3" else None
         is_one_word = mention.kind == "overt" and len(mention.words) == 1
-        return talk.person_of_pronoun(self.last_word(mention)) if is_one_word else None
+        return self.talk.person_of_pronoun(self.last_word(mention)) if is_one_word else None
 
     def new_entity(self, name: str = "") -> str:
         """Gives an entity that no mention has yet, with that name if it is free."""

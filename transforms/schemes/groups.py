@@ -1,13 +1,11 @@
 """Finds split antecedents: `ikisi`, `onlar` and coordinations, for entities mentioned apart."""
 
 from schemas.document import Mention
-from transforms.languages.turkish import talk
-from transforms.languages.turkish.word_classes import CLASSES, classes_of
 from transforms.schemes.draft import Draft, move, place_of
 
 _GUESSED = 0.6
 _SENTENCES_BACK = 4
-_COLLECTIVE = CLASSES["group"] | CLASSES["organisation"]
+_COLLECTIVE = ("group", "organisation")
 
 
 def find_groups(draft: Draft) -> None:
@@ -36,7 +34,7 @@ def find_groups(draft: Draft) -> None:
 
 def _is_pronoun(draft: Draft, mention: Mention) -> bool:
     word = draft.last_word(mention)
-    return len(mention.words) == 1 and bool(talk.is_both(word) or talk.is_they(word))
+    return len(mention.words) == 1 and bool(draft.talk.is_both(word) or draft.talk.is_they(word))
 
 
 def _goes_with(draft: Draft, mention: Mention, pronoun: Mention) -> bool:
@@ -46,15 +44,16 @@ def _goes_with(draft: Draft, mention: Mention, pronoun: Mention) -> bool:
 
 
 def _is_plural(draft: Draft, mention: Mention) -> bool:
+    classes = draft.language.word_classes
     if not mention.words:
         return str(mention.tag).endswith("pl")
     head, words = draft.head(mention), draft.plain[mention.sentence]
     texts = [words[word - 1] for word in mention.words]
     return (
         head.features.get("Number") == "Plur"
-        or bool(talk.is_both(texts[-1]) or talk.is_they(texts[-1]))
-        or bool(classes_of(head.lemma, False) & _COLLECTIVE)
-        or any(text in talk.COUNTS or text in talk.JOINERS for text in texts)
+        or bool(draft.talk.is_both(texts[-1]) or draft.talk.is_they(texts[-1]))
+        or bool(classes.classes_of(head.lemma, False) & classes.mask(*_COLLECTIVE))
+        or any(text in draft.talk.counts or text in draft.talk.joiners for text in texts)
     )
 
 
@@ -70,7 +69,7 @@ def _conjuncts(draft: Draft, phrase: Mention) -> tuple[str, ...]:
             at = inner.words[-1] + 1
             if at > phrase.words[-1]:
                 break
-            has_joiner = words[at - 1] in talk.JOINERS or words[at - 1] == ","
+            has_joiner = words[at - 1] in draft.talk.joiners or words[at - 1] == ","
             if not (has_joiner or draft.head(inner).features.get("Case") == "Ins"):
                 return ()
             is_joined, at = True, at + has_joiner
@@ -89,7 +88,7 @@ def _antecedent(draft: Draft, pronoun: Mention, plural: set[str], things: set[st
         for entity in _entities_before(draft, pronoun)
         if not things or entity in things or entity in draft.parts
     ]
-    is_both = talk.is_both(draft.last_word(pronoun))
+    is_both = draft.talk.is_both(draft.last_word(pronoun))
     if several := [entity for entity in before[: 2 if is_both else None] if entity in plural]:
         return several[0]
     return draft.group_of((before[1], before[0])) if len(before) > 1 else None

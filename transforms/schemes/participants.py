@@ -4,7 +4,6 @@ from collections import Counter
 
 from schemas.document import Mention
 from transforms.formats.dialog.anchors import name_of
-from transforms.languages.turkish import talk
 from transforms.schemes.addressees import Addressees
 from transforms.schemes.calls import Call, Names, calls_in
 from transforms.schemes.draft import Draft, is_agreement, is_found, move, place_of
@@ -25,7 +24,7 @@ def join_participants(draft: Draft) -> None:
     if draft.finds_zeros:
         _read_particles(draft)
         _add_missed_speakers(draft, quoted)
-    names = Names(speakers)
+    names = Names(speakers, draft.talk)
     calls = {index: list(calls_in(draft, index, names)) for index in draft.spoken}
     own_words = [
         mention
@@ -54,7 +53,7 @@ def _read_particles(draft: Draft) -> None:
     for mention in draft:
         if is_agreement(mention) and is_found(mention) and mention.owner:
             particle = "".join(draft.plain[mention.sentence][mention.owner : mention.owner + 1])
-            if person := talk.person_of_particle(particle):
+            if person := draft.talk.person_of_particle(particle):
                 mention.tag = f"A{person}"
 
 
@@ -65,7 +64,7 @@ def _add_missed_speakers(draft: Draft, quoted: Quoted) -> None:
         if marker.tag != "A1sg" or marker.word in quoted[index]:
             continue
         owners = {m.owner for m in draft.by_sentence[index] if m.is_zero and m.tag != "Obj"}
-        is_particle = bool(talk.is_question_particle(draft.plain[index][marker.word - 1]))
+        is_particle = bool(draft.talk.is_question_particle(draft.plain[index][marker.word - 1]))
         owner = max(marker.word - is_particle, 1)
         if draft.document.sentences[index].speaker and owners.isdisjoint((marker.word, owner)):
             draft.add(Mention("", index, kind="zero", owner=owner, tag="A1sg"), _GUESSED)
@@ -100,7 +99,7 @@ def _listeners(
             is_one = (
                 said[*pair, "2pl"] > 2 * said[*pair, "2sg"]
                 and index not in addressees.to_all
-                and not talk.is_several_of_you(draft.last_word(mention))
+                and not draft.talk.is_several_of_you(draft.last_word(mention))
                 # The other side's `biz`, as a firm's.
                 and persons[mention.entity, "1pl"] <= persons[mention.entity, "2pl"]
                 and (is_sure or (persons[mention.entity, "1sg"] > 0 and pair[0] not in informal))
@@ -116,7 +115,7 @@ def _listeners(
 def _entities(draft: Draft, speakers: list[str], decided: _Decided) -> dict[str, str]:
     """A speaker is the anchor of her name, or the given entity that says her `I`, or a new one."""
     anchors = {
-        talk.plain(name_of(draft.document, each)): each.entity
+        draft.talk.plain(name_of(draft.document, each)): each.entity
         for each in draft
         if each.kind == "anchor"
     }
@@ -127,7 +126,7 @@ def _entities(draft: Draft, speakers: list[str], decided: _Decided) -> dict[str,
     )
     entities = {speaker: entity for (speaker, entity), _ in reversed(given.most_common())}
     for speaker in speakers:
-        name = talk.plain(speaker)
+        name = draft.talk.plain(speaker)
         # The paper's transcripts have `p` for `presenter`, which is the first anchor to begin so.
         initial = (entity for each, entity in anchors.items() if len(name) == 1 and each[0] == name)
         anchor = anchors.get(name) or next(initial, None)
@@ -174,7 +173,7 @@ def _may_be(draft: Draft, mention: Mention, participant: str) -> bool:
     is_bystander = len(draft.participants) > 2 and participant != draft.participants.get(
         speaker or ""
     )
-    if mention.is_zero or talk.is_demonstrative(draft.last_word(mention)):
+    if mention.is_zero or draft.talk.is_demonstrative(draft.last_word(mention)):
         return is_bystander
     # `ben Derya`, `Orhan Bey`, `kendin`: a phrase, unless it has a case that a vocative lacks.
     head = draft.head(mention)

@@ -7,7 +7,6 @@ objects have a level.
 
 from schemas.document import MARKER_TAGS, Mention
 from schemas.sentence import Word
-from transforms.languages.turkish import talk
 from transforms.schemes.draft import Draft, is_agreement, place_of
 
 _SUBORDINATE = ("Conv", "Part", "Vnoun")
@@ -46,7 +45,7 @@ def _of_phrase(draft: Draft, phrase: Mention) -> tuple[str, int | None]:
     zeros = [each for each in draft.by_sentence[index] if each.is_zero and each.owner]
     markers = (m for m in zeros if m.entity == phrase.entity and m.tag in MARKER_TAGS)
     later = [each for each in markers if place_of(each) > head.id]
-    if talk.POSTPOSITIONS.intersection(words[head.id : head.id + 1]):
+    if draft.talk.postpositions.intersection(words[head.id : head.id + 1]):
         return "other", None
     if case == "Gen":
         is_subject = later and is_clause_subject(draft, later[0])
@@ -66,10 +65,10 @@ def _of_phrase(draft: Draft, phrase: Mention) -> tuple[str, int | None]:
     if predicate and predicate in subjects:
         if subjects[predicate].entity == phrase.entity:
             return "subj", predicate
-        if draft.person(phrase) or talk.is_demonstrative(words[head.id - 1]):
+        if draft.person(phrase) or draft.talk.is_demonstrative(words[head.id - 1]):
             return "subj", None  # A bare pronoun is no object.
         return ("obj", predicate) if predicate > head.id else ("other", None)
-    rest = (each for each in words[head.id :] if not talk.is_question_particle(each))
+    rest = (each for each in words[head.id :] if not draft.talk.is_question_particle(each))
     is_subject = any(map(str.isalpha, rest)) or "subj" in head.deprel
     return ("subj", predicate) if is_subject else ("other", None)
 
@@ -87,7 +86,7 @@ def _predicate(draft: Draft, index: int, head: Word) -> int | None:
         return word in marked or sentence.upos[word - 1] == "VERB"
 
     for word in range(head.id + 1, len(sentence) + 1):
-        is_shared = word + 1 in marked - with_object and talk.is_converb(
+        is_shared = word + 1 in marked - with_object and draft.talk.is_converb(
             draft.plain[index][word - 1]
         )
         if is_predicate(word) and not is_shared:

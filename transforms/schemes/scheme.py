@@ -25,14 +25,14 @@ Step = Callable[[Draft], None]
 class Scheme:
     name: str
     has_objects: bool  # dropped objects are mentions
-    steps: tuple[Step, ...]  # they know Turkish, and pass over any other language
+    steps: tuple[Step, ...]  # they run where the language has a `Talk`
     has_links: bool = False  # a mention has its characters, and a link to its closest antecedent
 
     def complete(self, document: Document, mode: str) -> None:
         """Finishes in place a document that has a ranker's mentions, singletons among them."""
         draft = Draft(document, mode)
         remove_non_words(draft)
-        for step in self.steps if document.language == "tr" else ():
+        for step in self.steps if draft.language.talk else ():
             step(draft)
         document.mentions = _coreferring(draft)
         if self.has_links:

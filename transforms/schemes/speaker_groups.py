@@ -3,7 +3,6 @@
 from collections import Counter
 
 from schemas.document import Mention
-from transforms.languages.turkish import talk
 from transforms.schemes.draft import Draft, move, place_of
 from transforms.schemes.voices import quoted_words
 
@@ -53,7 +52,7 @@ def _members(draft: Draft, chain: list[Mention], is_informal: bool) -> tuple[str
     saying = dict.fromkeys(draft.speaker(m) for m in chain if draft.person(m) == "1pl")
     speakers = draft.participants
     if len(speakers) == 2:
-        is_both = any(talk.is_the_two_of_us(draft.last_word(each)) for each in chain)
+        is_both = any(draft.talk.is_the_two_of_us(draft.last_word(each)) for each in chain)
         is_all = is_both or (is_informal and saying and not persons["2pl"])
     else:
         is_all = len(saying) > max(len(speakers) / 2, 2)

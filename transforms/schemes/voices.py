@@ -2,7 +2,6 @@
 
 from schemas.document import Mention
 from transforms.features.speech import QUOTED, find_speech
-from transforms.languages.turkish import talk
 from transforms.schemes.draft import Draft, is_agreement, place_of
 
 _BREAKS = frozenset((",", ";", ":", "ama", "ve"))
@@ -21,7 +20,8 @@ def quoted_words(draft: Draft) -> Quoted:
         start += len(words)
         subjects = [each for each in mentions if is_agreement(each) and each.owner]
         for at, subject in enumerate(subjects):
-            if talk.is_saying(words[place_of(subject) - 1]) and subject.tag not in ("A1sg", "A1pl"):
+            is_saying = draft.talk.is_saying(words[place_of(subject) - 1])
+            if is_saying and subject.tag not in ("A1sg", "A1pl"):
                 clause = _said(words, subject, subjects[:at])
                 found |= {word: subject for word in clause if word not in found}
         quoted.append(found)

@@ -1,4 +1,4 @@
 """Alignment, metrics and statistics for a response against a key.
 
-It imports `analysis`, `formats`, `reading` and `schemas`, and NumPy only when it needs to.
+May import `reading` and what it may; NumPy only where it is needed.
 """

@@ -1,4 +1,4 @@
 """The PTransforms, one a file, each a thin wrapper that leaves its input as it was.
 
-Only this folder of `transforms` imports Beam's pipeline API. It may import any of the others.
+Only this folder of `transforms` imports Beam's pipeline API. May import any other but `library`.
 """

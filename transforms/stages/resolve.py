@@ -8,12 +8,13 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.ml.inference.base import ModelHandler, RunInference
 
+from transforms.languages import DEFAULT_LANGUAGE
+from transforms.ranker.fetching import local_encoder, local_ranker
 from transforms.ranker.loading import check_ranker, load_ranker
 from transforms.ranker.resolve import resolve_documents
 from transforms.reading.chunk import Chunk
 from transforms.schemes import scheme_named
 from transforms.stages.common import NAMESPACE, storage_setup, timed
-from transforms.stages.models import local_encoder, local_ranker
 
 
 def resolve(chunk: Chunk, ranker: Any, mode: str, window: int, scheme: str | None = None) -> None:
@@ -67,7 +68,7 @@ class Resolve(beam.PTransform):
         ranker: str | None = None,
         encoder: str | None = None,
         window: int = 50,
-        language: str = "tr",
+        language: str = DEFAULT_LANGUAGE,
         scheme: str | None = None,
     ) -> None:
         super().__init__()

@@ -10,9 +10,9 @@ from apache_beam.metrics import Metrics
 
 from schemas.errors import UsageError
 from schemas.manifest import Receipt
+from transforms.ranker.fetching import local_encoder
 from transforms.reading.chunk import Chunk
 from transforms.stages.common import NAMESPACE, destination_of, map_stage
-from transforms.stages.models import local_encoder
 from transforms.writing.destination import Destination
 from transforms.writing.layout import DEFAULT_OUTPUTS, OUTPUTS
 from transforms.writing.parts import write_parts

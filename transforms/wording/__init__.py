@@ -1,2 +1,4 @@
-"""A document as running text: where its mentions stand, what its entities are called, and the text
-with its pronouns filled in. Imports `schemas`, `languages` and `analysis` only."""
+"""A document as running text: its mentions' places, its entities' names, its pronouns filled in.
+
+May import `analysis` and what it may.
+"""

@@ -1,1 +1,1 @@
-"""Chats, transcripts and subtitles, as turns with no labels. May import dialog and json."""
+"""Chats, transcripts and subtitles, as unlabelled turns. May import `dialog` and what it may."""

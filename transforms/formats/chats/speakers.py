@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from transforms.languages.turkish.spelling import INVISIBLE
+from transforms.languages.casing import INVISIBLE
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
 _LABEL = re.compile(

@@ -8,7 +8,7 @@ from schemas.document import Document, Turn
 from schemas.errors import FormatError
 from transforms.formats.checks import check_size
 from transforms.formats.dialog.scheme import sentence_at
-from transforms.languages.turkish.tokenizer import tokenize
+from transforms.languages import tokenize
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n").search
 

@@ -1,4 +1,4 @@
 """CoNLL-2012 and OntoNotes, with the frames and zero tokens that other families borrow.
 
-Of the families, may import conllu.
+Of the families, may import `conllu` and `metu`.
 """

@@ -1,1 +1,4 @@
-"""Labelled dialogs: our JSON, Labelbox's, and their scheme. Of the families, may import json."""
+"""Labelled dialogs: our JSON, Labelbox's, and their scheme.
+
+May import `json`, `itcc` and what they may.
+"""

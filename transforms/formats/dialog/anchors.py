@@ -14,8 +14,8 @@ from schemas.document import Document, Mention
 from schemas.errors import FormatError, excerpt
 from schemas.limits import MAX_SENTENCE_WORDS
 from schemas.sentence import Sentence
+from transforms.languages import tokenize
 from transforms.languages.language import MAX_SENTENCE_TOKENS, Span
-from transforms.languages.turkish.tokenizer import tokenize
 
 DESCRIBES = "describes"
 _HAS_LETTER = re.compile(r"\w").search

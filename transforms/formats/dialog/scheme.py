@@ -26,8 +26,8 @@ from transforms.formats.dialog.labels import Dialog, Label
 from transforms.formats.dialog.links import link_entities
 from transforms.formats.layers import choose_layer
 from transforms.formats.source import Source
+from transforms.languages import tokenize
 from transforms.languages.language import Span
-from transforms.languages.turkish.tokenizer import tokenize
 
 # Only the endings that can mean one thing; the analyser settles `-sIn`, `-lArI` and the like.
 _ENDINGS = {

@@ -18,8 +18,8 @@ from transforms.formats.dialog.anchors import DESCRIBES, names_in
 from transforms.formats.dialog.characters import characters_of
 from transforms.formats.json.records import Record
 from transforms.formats.losses import count_losses
+from transforms.languages import tokenize
 from transforms.languages.language import Span
-from transforms.languages.turkish.tokenizer import tokenize
 from transforms.wording.offsets import Offsets
 from transforms.wording.running_text import RunningText
 

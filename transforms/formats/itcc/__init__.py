@@ -1,1 +1,1 @@
-"""ITCC's rows, with braces or with clones. Of the families, may import conll and metu."""
+"""ITCC's rows, with braces or with clones. May import `conll` and what it may."""

@@ -1,1 +1,1 @@
-"""JSON records, and the cluster files of neural resolvers. Of the families, may import conll."""
+"""JSON records, and the cluster files of neural resolvers. May import `conll` and what it may."""

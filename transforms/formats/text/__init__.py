@@ -1,1 +1,1 @@
-"""Running text, raw or with brackets in it. Of the families, may import json and chats."""
+"""Running text, raw or with brackets in it. May import `chats` and what it may."""

@@ -6,7 +6,7 @@ A backslash makes text of the sign after it. `\\|` cuts a word where the tokenis
 
 import re
 
-from transforms.languages.turkish.tokenizer import tokenize
+from transforms.languages import tokenize
 
 CUT, JOIN = "\\|", "\\+"
 NAME = r"[\w.:-]+"  # of an entity

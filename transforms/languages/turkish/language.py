@@ -15,6 +15,7 @@ from transforms.languages.language import (
     Span,
     WordClasses,
 )
+from transforms.languages.talk import Talk
 from transforms.languages.turkish import word_classes
 from transforms.languages.turkish.case_endings import stem_length
 from transforms.languages.turkish.check_words import CHECK_WORDS
@@ -68,6 +69,12 @@ def _decline(name: Name, case: str) -> str:
     return decline(name, case, _lexicon())
 
 
+def _talk() -> Talk:
+    from transforms.languages.turkish.talk import TALK
+
+    return TALK
+
+
 def _is_name(word: str) -> bool:
     is_only_a_name = _lexicon().get(fold(word), UNKNOWN).classes == NAME
     return is_only_a_name or bool(word_classes.name_classes(fold(word)))
@@ -113,6 +120,7 @@ TURKISH = Language(
         decline=_decline,
     ),
     check_words=CHECK_WORDS,
+    talk=_talk,
     analyzer=_load_analyzer,
     analyzer_model=_FOLDER / "morphology" / "turkish.npz",
     rankers={"small": _FOLDER / "small.pt", "large": _FOLDER / "large.pt"},

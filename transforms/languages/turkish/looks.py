@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from transforms.languages.turkish.talk import plain
+from transforms.languages.turkish.spelling import plain
 
 _LINES = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()
 _ROWS = [

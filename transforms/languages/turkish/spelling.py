@@ -1,13 +1,12 @@
 """Turkish letter case and sounds."""
 
 import unicodedata
+from functools import lru_cache
 
-from transforms.languages.casing import composed, plain_lower
+from transforms.languages.casing import INVISIBLE, composed, plain_lower
 
 VOWELS = "aeıioöuü"
 VOICELESS = "çfhkpsştx"
-# Soft hyphens, zero-width spaces and joiners, and direction marks.
-INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 
 # Other programs lower `İ` to an `i` with a second dot.
 _UNSEEN = dict.fromkeys(map(ord, f"{INVISIBLE}\u0307"))
@@ -52,3 +51,9 @@ def offset_in_form(form: str, folded_offset: int) -> int:
         while offset > 0 and (unicodedata.combining(form[offset]) or form[offset] in INVISIBLE):
             offset -= 1
     return max(offset, 0)
+
+
+@lru_cache(maxsize=1 << 16)
+def plain(form: str) -> str:
+    """Gives a word in small letters, as it is typed on an English keyboard."""
+    return without_turkish_letters(fold(form))

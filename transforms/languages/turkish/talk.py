@@ -4,9 +4,10 @@ Every pattern takes a `plain` word, so that text typed without Turkish letters r
 """
 
 import re
-from functools import lru_cache
 
-from transforms.languages.turkish.spelling import fold, without_turkish_letters, word_set
+from transforms.languages.talk import Talk
+from transforms.languages.turkish.looks import KINDS, SYNONYMS, words_of_name
+from transforms.languages.turkish.spelling import fold, plain, word_set
 from transforms.languages.turkish.word_classes import FEMALE, MALE, name_classes
 
 _PRONOUNS = {
@@ -51,7 +52,7 @@ is_saying = re.compile(r"d(edi|iyo|emis|erdi|ermis|erse|er$|erler|iyece[kg]|ice[
 
 ARTICLES = word_set("bir bi")
 DETERMINERS = word_set("o bu su diger obur oteki en daha")
-COUNTS = {"iki": 2, "uc": 3, "dort": 4}
+COUNTS = word_set("iki uc dort")
 JOINERS = word_set("ve ile")
 POSTPOSITIONS = word_set("ile icin gibi kadar diye ve")
 # What follows or leads a name, and what people call each other in place of one.
@@ -71,13 +72,8 @@ _OTHER_SEX = dict.fromkeys(
     word_set("abi oglum baba dede amca dayi bey beyefendi"), FEMALE
 ) | dict.fromkeys(word_set("abla kizim anne nine teyze hala yenge hanim hanimefendi"), MALE)
 _ENDEARMENT = re.compile(r"(?<=\w{2})'?c[iu](g[iu])?m$")
+_HARDENED = str.maketrans("gbd", "kpt")
 _STRETCHED = re.compile(r"(.)\1+$")
-
-
-@lru_cache(maxsize=1 << 16)
-def plain(form: str) -> str:
-    """Gives a word in small letters, as it is typed on an English keyboard."""
-    return without_turkish_letters(fold(form))
 
 
 def person_of_pronoun(word: str) -> str | None:
@@ -101,3 +97,50 @@ def is_for_the_other_sex(call: str, name: str) -> bool:
 def as_called(word: str) -> str:
     """Gives the name in a call: `anne` for `annee`, `anneciğim` and `@anne`."""
     return _ENDEARMENT.sub("", _STRETCHED.sub(r"\1", word.removeprefix("@")))
+
+
+def name_key(word: str) -> str:
+    """A contact saved as `Annem` is called `anne`."""
+    name = as_called(word)
+    return name[:-1] if name.endswith("m") and name[:-1] in ADDRESSES else name
+
+
+def stems_before(word: str, end: int) -> tuple[str, ...]:
+    """An ending may have softened the stem's last letter: `kitabi` is of `kitap`."""
+    if not is_noun_ending(word, end):
+        return ()
+    return word[:end], word[: end - 1] + word[end - 1].translate(_HARDENED)
+
+
+TALK = Talk(
+    plain=plain,
+    person_of_pronoun=person_of_pronoun,
+    person_of_particle=person_of_particle,
+    is_several_of_you=is_several_of_you,
+    is_the_two_of_us=is_the_two_of_us,
+    titles=TITLES,
+    addresses=ADDRESSES,
+    crowds=CROWDS,
+    as_called=as_called,
+    name_key=name_key,
+    is_for_the_other_sex=is_for_the_other_sex,
+    is_demonstrative=is_demonstrative,
+    is_they=is_they,
+    is_both=is_both,
+    is_the_other=is_the_other,
+    is_empty_head=is_empty_head,
+    is_headless=is_headless,
+    stems_before=stems_before,
+    articles=ARTICLES,
+    determiners=DETERMINERS,
+    counts=COUNTS,
+    joiners=JOINERS,
+    postpositions=POSTPOSITIONS,
+    synonyms=SYNONYMS,
+    kinds=KINDS,
+    words_of_name=words_of_name,
+    is_question_particle=is_question_particle,
+    is_converb=is_converb,
+    may_change_subject=may_change_subject,
+    is_saying=is_saying,
+)

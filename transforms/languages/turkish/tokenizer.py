@@ -13,9 +13,9 @@ on (`"Gel!" dedi`); at a line break before a capital, unless the line looks wrap
 import re
 from collections.abc import Iterator
 
+from transforms.languages.casing import INVISIBLE
 from transforms.languages.language import MAX_SENTENCE_TOKENS, Span
 from transforms.languages.turkish.abbreviations import is_abbreviation, may_end_sentence
-from transforms.languages.turkish.spelling import INVISIBLE
 
 _MARK = "\u0300-\u036f\u00ad\u200c"
 _LETTER = rf"[\w{_MARK}{INVISIBLE}]"

@@ -1,1 +1,1 @@
-"""Trains the mention detector and the ranker."""
+"""Trains the mention detector and the ranker. May import `ranker` and what it may."""

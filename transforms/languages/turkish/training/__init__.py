@@ -1,1 +1,1 @@
-"""Trains the built-in analyser. Only this folder of `languages` imports torch."""
+"""Trains the built-in analyser. May import the rest of `turkish`, what that may, and torch."""

@@ -1,4 +1,4 @@
-"""Brings the models of a stage to the machine that runs it."""
+"""Brings a ranker, with its vectors or encoder, to the machine that runs it."""
 
 import os
 
