@@ -16,6 +16,12 @@ from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
 
+if __name__ == "__main__":
+    # numpy takes its number of threads when it is loaded, which the imports below do.
+    from pipelines.runtime.process import favour_throughput
+
+    favour_throughput()
+
 from pipelines.job.run import Job, Outcome
 from pipelines.job.settings import MODEL_FLAGS, WHOLE_WORDS, Settings
 from pipelines.job.summary import print_summary, progress_bar

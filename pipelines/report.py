@@ -8,6 +8,12 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
+if __name__ == "__main__":
+    # numpy takes its number of threads when it is loaded, which the imports below do.
+    from pipelines.runtime.process import favour_throughput
+
+    favour_throughput()
+
 from pipelines.runtime import cli
 from pipelines.runtime.cli import printable
 from pipelines.runtime.pool import map_on_cores

@@ -1,8 +1,10 @@
 import importlib
 import io
+import subprocess
 import sys
 
 import pytest
+from jobs import ROOT
 
 from pipelines.main import COMMANDS
 from pipelines.runtime import capacity, cli
@@ -29,6 +31,18 @@ def test_every_command_refuses_a_second_value(command, capsys):
     with pytest.raises(SystemExit, match="2"):
         importlib.import_module(f"pipelines.{command}").main([flag, "a", flag, "b"])
     assert f"{flag} was given twice" in capsys.readouterr().err
+
+
+def test_a_command_limits_numpys_threads_before_loading_it():
+    script = (
+        "import os, runpy, sys\n"
+        "def note(event, arguments):\n"
+        "    if event == 'import' and arguments[0] == 'numpy':\n"
+        "        os._exit(os.getenv('OPENBLAS_NUM_THREADS') != '1')\n"
+        "sys.addaudithook(note)\n"
+        "runpy.run_module('pipelines.convert', run_name='__main__')"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, env={}).returncode == 0
 
 
 def test_redirected_output_is_utf_8_whatever_the_code_page(monkeypatch):
