@@ -70,6 +70,7 @@ def edited(browser: Browser, path: Path) -> dict[str, tuple[float, float]]:
     with browser.new_page() as page:
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        page.set_default_timeout(0)
         page.goto(path.as_uri())
         page.locator("#chains button").first.click()
         for key in ("e", "ArrowDown", "ArrowDown"):
@@ -93,6 +94,7 @@ def opened(browser: Browser, path: Path) -> tuple[float, float, float]:
     with browser.new_page() as page:
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        page.set_default_timeout(0)
         page.goto(path.as_uri())
         ready = page.evaluate(_PAINTED)
         cpu = _cpu_seconds(session)

@@ -71,7 +71,7 @@ def _totals(documents: list[Document]) -> Counter[str]:
 
 def _some_chains(documents: list[Document]) -> list[list[str]]:
     for document in documents:
-        if document.ranker and document.mentions:
+        if document.ranker and any(each.link_predicted for each in document.mentions):
             longest = sorted(document.chains.values(), key=len, reverse=True)[:4]
             return [[document.text_of(mention) for mention in chain[:12]] for chain in longest]
     return []
