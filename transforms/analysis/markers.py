@@ -7,6 +7,11 @@ musunuz` the marker is on the particle alone. A Turkish predicate that shows no 
 doktor`) has an inferred `A3sg`. An analyser may give a marker's characters within its word in
 MISC, as `PossSpan=4-5` and `AgrSpan=5-8`, the end exclusive, and `PossFixed=Yes` for the possessive
 of a compound that is written as one word.
+
+A verb is finite with `VerbForm=Fin`, or with no `VerbForm` but `Tense`, `Mood` or no `Case`. The
+inferred `A3sg` goes to a nominal or adverb with a subject, a nominal root that is no name before
+final punctuation, `değil`, and a root that is tagged as a participle. Without a tree, agreement is
+overt if a nominative stands since the last agreement, and a possessive goes by the word before.
 """
 
 import re

@@ -1,4 +1,10 @@
-"""Ties each zero to a marker: its kind and person come from its own columns, else its owner's."""
+"""Ties each zero to a marker: its kind and person come from its own columns, else its owner's.
+
+The kind is from `mentionType`, the relation in DEPS, an oblique `Case`, a pronoun as FORM, or a
+dialog's role, in that order; the person from `Person` and `Number`, or that pronoun. The markers of
+the owner's whole token and of its auxiliaries count, and each serves one zero. A subject zero on a
+participle takes its possessive.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable

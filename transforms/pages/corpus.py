@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from schemas.document import Document
+from transforms.languages import DEFAULT_LANGUAGE
 from transforms.pages.descriptions import KINDS
 from transforms.pages.editing import editing_data
 from transforms.pages.marked_text import MarkedText, entity_labels
@@ -65,6 +66,7 @@ def index_page(entries: Iterable[Mapping[str, Any]]) -> str:
     rows = sorted(entries, key=lambda row: (row["source"], row["number"], row["part"] or 0))
     return render(
         "index.html",
+        collation=DEFAULT_LANGUAGE,
         rows=[{**row, "href": quote(row["href"])} for row in rows],
         documents=sum((row["part"] or 1) == 1 for row in rows),
         totals={name: sum(row[name] for row in rows) for name in _COUNTS},

@@ -1,4 +1,8 @@
-"""Says to whom each sentence is spoken."""
+"""Says to whom each sentence is spoken.
+
+A call holds for the rest of the turn. Without one, the order of turns, a repeated verb and earlier
+calls decide.
+"""
 
 from dataclasses import dataclass, field
 from itertools import groupby

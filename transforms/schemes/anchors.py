@@ -1,4 +1,8 @@
-"""Joins mentions to the anchors that they describe, and the rest of their chains with them."""
+"""Joins mentions to the anchors that they describe, and the rest of their chains with them.
+
+A chain follows a description until the next one. A colour, size or shape that contradicts rules an
+anchor out, and `diğeri` is the other of its kind.
+"""
 
 from schemas.document import Mention
 from transforms.schemes.descriptions import Fit, Thing, Things

@@ -23,7 +23,7 @@ function sortBy(header) {
   const descending = header.ariaSort ? header.ariaSort === "ascending" : isNumber;
   for (const other of header.parentElement.cells) other.ariaSort = null;
   header.ariaSort = descending ? "descending" : "ascending";
-  const { compare } = new Intl.Collator("tr", { numeric: true });
+  const { compare } = new Intl.Collator(header.closest("table").dataset.collation, { numeric: true });
   const value = ({ cells }) => (isNumber ? cells[header.cellIndex].replaceAll(",", "") : cells[header.cellIndex]);
   rows.sort((one, other) => (descending ? -1 : 1) * compare(value(one), value(other)));
   show();
