@@ -36,7 +36,11 @@ def map_on_cores(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Itera
 def _in_processes(
     work: Callable[[Task], Result], tasks: Iterator[Task], workers: int
 ) -> Iterator[Result]:
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+    try:
+        pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+    except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
+        yield from map(work, tasks)
+        return
     pending: deque[Future[Result]] = deque()
     try:
         for task in tasks:

@@ -36,8 +36,13 @@ def declared_once(text):
 
 @pytest.mark.parametrize(
     "change",
-    [str, declared_once, lambda text: text.replace("\n\n", "\n\n\n").replace("\n", "\r\n")],
-    ids=["as written", "fields declared once", "CRLF and stray lines"],
+    [
+        str,
+        declared_once,
+        lambda text: text.replace("\n\n", "\n\n\n").replace("\n", "\r\n"),
+        "\ufeff{}".format,
+    ],
+    ids=["as written", "fields declared once", "CRLF and stray lines", "BOM"],
 )
 def test_batches_give_the_scores_and_warnings_of_whole_files(tmp_path, texts, change):
     scores, paths = in_batches(tmp_path, texts[0], change(texts[1]))
