@@ -6,6 +6,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from pipelines.runtime import cli
@@ -19,6 +20,9 @@ from transforms.scoring.files import load_side, options_of_sides
 from transforms.scoring.printing import extra_lines, f1_of, official_lines
 from transforms.scoring.rules import MATCHES, ZERO_MATCHES, Request, make_request
 from transforms.scoring.scores import RESAMPLES, Scores, score_request
+
+# Fewer take a second or so, of which workers would save little and at a cost in CPU time.
+_LEAST_BATCHES = 24
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -93,7 +97,8 @@ def _in_batches(arguments: argparse.Namespace, request: Request) -> Scores | Non
     if any(getattr(arguments, flag) for flag in flags):
         return None
     options = cli.read_options(arguments)
-    return score_in_batches(arguments.key, arguments.response, options, request, map_on_cores)
+    on_cores = partial(map_on_cores, least=_LEAST_BATCHES)
+    return score_in_batches(arguments.key, arguments.response, options, request, on_cores)
 
 
 def _read_whole(arguments: argparse.Namespace, request: Request) -> tuple[Scores, Scores | None]:

@@ -1,12 +1,10 @@
 """Spreads the work of a command that runs no Beam job over the cores."""
 
-import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -19,23 +17,27 @@ _MOST_WORKERS = 16  # One process reads for them all, and cannot feed more.
 _BYTES_A_WORKER = 400 << 20
 
 
-def map_on_cores(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-    """Is `map`, and takes only a few tasks ahead. A single task starts no process."""
+def map_on_cores(
+    work: Callable[[Task], Result], tasks: Iterable[Task], least: int = 2
+) -> Iterator[Result]:
+    """Is `map`, and takes only a few tasks ahead. Fewer than `least` start no process."""
     tasks = iter(tasks)
-    first = list(islice(tasks, 2))
-    if len(first) > 1:
+    first = list(islice(tasks, least))
+    if len(first) == least:
         from pipelines.runtime.capacity import cores, free_bytes
 
         most = min(cores(), free_bytes() // _BYTES_A_WORKER, _MOST_WORKERS)
         if most > 1:
-            first += islice(tasks, most - len(first))
-            return _in_processes(work, chain(first, tasks), len(first))
+            first += islice(tasks, max(most - least, 0))
+            return _in_processes(work, chain(first, tasks), min(most, len(first)))
     return map(work, chain(first, tasks))
 
 
 def _in_processes(
     work: Callable[[Task], Result], tasks: Iterator[Task], workers: int
 ) -> Iterator[Result]:
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+
     try:
         pool = ProcessPoolExecutor(workers, initializer=_start_worker)
     except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
@@ -64,6 +66,8 @@ def _start_worker() -> None:
 
 def _end_with_parent() -> None:
     """A worker whose parent was killed would wait for its next task for ever."""
-    if parent := multiprocessing.parent_process():
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
         parent.join()
         os._exit(1)
