@@ -17,7 +17,6 @@ from transforms.reading.loading import load_documents
 from transforms.report.checks import check_labels
 from transforms.report.labels import prepare
 
-OWN_CORPUS = Path(__file__).resolve().parent.parent / "corpus"
 CORPORA = {
     "ITCC with trees": "itcc/with-trees.conllu",
     "AnCora": "corefud/es_ancora-corefud-dev.conllu",
@@ -55,7 +54,7 @@ PLANTS: dict[str, Plant] = {
 
 def findings(document: Document) -> Counter[str]:
     copy = replace(document, mentions=[replace(each) for each in document.mentions])
-    checked = check_labels(prepare(copy, DEFAULT_LANGUAGE), "2023")
+    checked = check_labels(prepare(copy, DEFAULT_LANGUAGE), "itcc")
     return Counter({check: len(found) for check, found in checked.items()})
 
 
@@ -82,11 +81,11 @@ def share_found(documents: list[Document], check: str, trials: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpora", type=Path, default=os.environ.get("PRODROP_CORPORA"))
+    corpora = os.environ.get("PRODROP_CORPORA")
+    parser.add_argument("--corpora", type=Path, default=corpora, required=not corpora)
     parser.add_argument("--trials", type=int, default=200, help="errors planted for each check")
     arguments = parser.parse_args()
-    paths = {name: arguments.corpora / path for name, path in CORPORA.items() if arguments.corpora}
-    paths["corpus/"] = OWN_CORPUS / "*" / "*.txt"
+    paths = {name: arguments.corpora / path for name, path in CORPORA.items()}
     print(f"| corpus | mentions | | {' | '.join(f'`{check}`' for check in PLANTS)} |")
     print("|---" * (3 + len(PLANTS)) + "|")
     for name, path in paths.items():
