@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pipelines.runtime import cli
 from schemas.errors import ProdropError, UsageError
@@ -34,7 +34,7 @@ _GOING_ON = Recipe(epochs=5, learning_rate=5e-4)
 def _parser() -> argparse.ArgumentParser:
     parser = cli.new_parser("train", __doc__)
     add = parser.add_argument
-    folders = {"action": "append", "metavar": "DIR"}
+    folders: dict[str, Any] = {"action": "append", "metavar": "DIR"}
     add("--shards", required=True, help="an --output folder of convert; may repeat", **folders)
     add("--taught", default=[], help="the same, of text that another ranker resolved", **folders)
     add("--output", required=True, metavar="FILE", help="the ranker to write")

@@ -37,7 +37,7 @@ class Checkpoint:
     """The state after the last epoch. `save` is handed the bytes after each epoch."""
 
     fingerprint: str
-    save: Callable[[bytes], None]
+    save: Callable[[bytes], object]
     state: dict[str, Any] = field(default_factory=dict)
 
     def restore(self, data: bytes) -> bool:

@@ -53,7 +53,8 @@ def train_ranker(
 ) -> Ranker:
     """Reads each split once, and keeps no more than a passage of the train split in memory."""
     width = encoder.width if encoder else embedder.width
-    card = Card(recipe.preset, recipe.language, recipe.embeddings, width, encoder and encoder.spec)
+    spec = encoder.spec if encoder else None
+    card = Card(recipe.preset, recipe.language, recipe.embeddings, width, spec)
     with one_thread(), closing(Lessons()) as training, closing(Lessons()) as dev:
         run = _Run(recipe, card, embedder, encoder, start, device, training, dev)
         run.read(sources)
