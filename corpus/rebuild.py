@@ -11,7 +11,7 @@ from corpus.join import LABELS, read_labels
 from transforms.ranker.loading import SHIPPED, ranker_file
 
 _ENCODER = "FacebookAI/xlm-roberta-base"
-_TREEBANKS = ("tr_boun-ud-dev", "tr_kenet-ud-dev", "tr_kenet-ud-test", "tr_pud-ud-test")
+_TREEBANKS = ("tr_boun-ud-dev", "tr_kenet-ud-dev")
 _SENTENCES_A_TEXT = 40
 
 
