@@ -5,7 +5,7 @@ import os
 from transforms import storage
 from transforms.features.embeddings import FILE_KINDS, split_spec
 from transforms.ranker.card import read_card
-from transforms.ranker.loading import fetched
+from transforms.ranker.loading import SHIPPED
 
 
 def _files_of(local: str) -> list[str]:
@@ -20,8 +20,10 @@ def _files_of(local: str) -> list[str]:
 
 def local_ranker(ranker: str | None) -> str | None:
     """Fetches a ranker from a bucket, with the vectors or the encoder that lie beside it there."""
-    local = fetched(ranker)
-    if ranker and local and storage.is_remote(ranker):
+    if not ranker or ranker.lower() in SHIPPED:
+        return ranker
+    local = storage.local_copy(ranker)
+    if storage.is_remote(ranker):
         storage.local_copy(ranker, beside=_files_of(local))
     return local
 

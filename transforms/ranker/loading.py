@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from schemas.errors import ProdropError, UsageError
-from transforms import storage
 from transforms.features.embeddings import FILE_KINDS, Embedder, load_embedder, need, split_spec
 from transforms.features.pieces import EncoderSpec
 from transforms.languages import DEFAULT_LANGUAGE, language_of
@@ -38,11 +37,6 @@ def ranker_file(ranker: str | None, language: str = DEFAULT_LANGUAGE) -> str:
             "train one with python -m pipelines.train, and name it with --ranker"
         )
     return str(shipped[name])
-
-
-def fetched(ranker: str | None) -> str | None:
-    """Gives a shipped ranker's name as it is, and a file's path on this machine."""
-    return ranker if not ranker or ranker.lower() in SHIPPED else storage.local_copy(ranker)
 
 
 def has_encoder(ranker: str | None, language: str) -> bool:

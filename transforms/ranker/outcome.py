@@ -10,7 +10,8 @@ import numpy as np
 
 from schemas.document import Document, Mention
 from schemas.lasting import lasting_id
-from schemas.sentence import NodeId, Sentence
+from schemas.sentence import Sentence
+from transforms.formats.zeros import without_nodes
 from transforms.ranker.card import Card, Decoding
 from transforms.ranker.decoding import Choices, decode
 from transforms.ranker.grammar import Rules, rules_of
@@ -135,24 +136,5 @@ def _linked(mention: Mention, entity: str, confidence: float, shared: dict[str, 
 
 def without_zero_nodes(sentence: Sentence) -> Sentence:
     """Gives a sentence without its empty pronouns, with the other empty nodes numbered anew."""
-    kept = [node for node in sentence.empty_nodes if not node.is_pronoun]
-    if len(kept) == len(sentence.empty_nodes):
-        return sentence
-    seen: Counter[int] = Counter()
-    moved: dict[NodeId, NodeId] = {}
-    for node in kept:
-        seen[node.id[0]] += 1
-        moved[node.id] = (node.id[0], seen[node.id[0]])
-    names = {"{}.{}".format(*old): "{}.{}".format(*new) for old, new in moved.items()}
-
-    def repaired(deps: str, otherwise: str) -> str:
-        arcs = [arc.partition(":") for arc in deps.split("|")]
-        left = [names.get(h, h) + colon + r for h, colon, r in arcs if "." not in h or h in names]
-        return "|".join(left) or otherwise
-
-    arcs = zip(sentence.deps, sentence.heads, sentence.deprels, strict=True)
-    return replace(
-        sentence,
-        deps=[repaired(deps, f"{head or 0}:{relation}") for deps, head, relation in arcs],
-        empty_nodes=[n._replace(id=moved[n.id], deps=repaired(n.deps, "0:root")) for n in kept],
-    )
+    gone = {node.id for node in sentence.empty_nodes if node.is_pronoun}
+    return without_nodes(sentence, gone)[0] if gone else sentence

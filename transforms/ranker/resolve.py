@@ -32,7 +32,7 @@ def resolve_documents(
     chosen = scheme_named(scheme)
     for document in documents:
         has_coreference = any(each.kind != "anchor" for each in document.mentions)
-        if mode == "missing" and has_coreference:
+        if mode == "missing" and (has_coreference or document.reviewed):
             counts["documents that kept their given coreference"] += 1
         elif not document.word_count or (
             mode == "links" and not has_coreference and not _loose_zeros(document)
@@ -76,7 +76,7 @@ def _resolve(
         document, trained_mode, max(window, 1), loose, objects=scheme.has_objects, singletons=True
     )
     scheme.complete(document, trained_mode)
-    document.ranker = ranker.name
+    document.ranker, document.reviewed = ranker.name, False
     if mode == "all":
         counts["given mentions set aside"] += len(given)
         document.sentences = list(map(without_zero_nodes, document.sentences))

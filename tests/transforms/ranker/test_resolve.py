@@ -153,6 +153,13 @@ def test_linked_mentions_get_one_type_as_the_validator_wants(ranker, tmp_path):
     assert subprocess.run([*validator, "--coref", tmp_path / "out.conllu"]).returncode == 0
 
 
+def test_a_review_holds_even_with_no_mention_until_a_ranker_overrules_it(ranker):
+    given = replace(analysed(STORY), mentions=[], reviewed=True)
+    assert resolved([given], ranker, "missing") == [given]
+    [again] = resolved([given], ranker, "all")
+    assert again.mentions and not again.reviewed
+
+
 def test_another_language_is_left_alone_and_counted(ranker):
     counts, given = Counter(), prodrop.read(CASES / "foreign-conllu")
     assert resolved(given, ranker, "missing", counts) == given
