@@ -180,9 +180,10 @@ def with_persons_of_questions(document: Document, found: list[Mention]) -> list[
     asked = {}
     for marker in document.markers:
         form = language.lower(document.sentences[marker.sentence].forms[marker.word - 1])
-        is_apart = marker.word != marker.predicate and marker.tag[0] == "A"
+        is_apart = marker.word > marker.predicate and marker.tag[0] == "A"
         if is_apart and marker.tag != "A3sg" and language.markers.is_question_particle(form):
-            asked[marker.sentence, marker.predicate] = asked[marker.sentence, marker.word] = marker
+            words = (marker.predicate, marker.word - 1, marker.word)
+            asked |= {(marker.sentence, word): marker for word in words}
     if not asked:
         return found
     kept = [m for m in found if (m.sentence, m.owner) not in asked or (m.tag or "")[0] != "A"]
@@ -191,7 +192,7 @@ def with_persons_of_questions(document: Document, found: list[Mention]) -> list[
             "",
             m.sentence,
             kind="zero",
-            owner=m.predicate,
+            owner=m.word - 1,  # In `tamir eder misin` the tree's predicate is the noun.
             tag=m.tag,
             predicted=True,
             confidence=_SHOWN,

@@ -84,6 +84,13 @@ def test_a_question_has_one_subject_of_its_particles_person(cases, name, tag):
     )
 
 
+def test_a_light_verbs_question_has_its_subject_on_the_verb():
+    document = resolved([analysed("Sizi aradım.\nTamir edebilir misiniz?")], "small")["belge"]
+    assert [document.text_of(m) for m in document.mentions if m.is_zero and m.sentence] == [
+        "edebilir{A2pl}"
+    ]
+
+
 def test_an_acronym_is_its_name(cases):
     chains = shown_chains(cases["acronym"])
     assert ["Deniz Araştırma Kurumu", "aldı{A3sg}", "DAK", "gönderdi{A3sg}"] in chains
