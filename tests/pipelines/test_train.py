@@ -15,7 +15,7 @@ from schemas.errors import ProdropError
 from transforms.features.embeddings import load_embedder
 from transforms.features.words import describe_words
 from transforms.ranker.card import Recipe, read_card
-from transforms.ranker.loading import check_ranker, load_ranker
+from transforms.ranker.loading import check_ranker, load_ranker, load_start
 from transforms.ranker.problem import blocks, pose
 from transforms.ranker.ranker import tensors
 from transforms.ranker.training.examples import examples_of
@@ -72,8 +72,8 @@ def test_a_run_that_is_interrupted_resumes_to_the_same_bytes(shards, tmp_path, m
     printed = in_new_process("cut.pt")
     assert "resuming" in printed
     assert [line[:7] for line in printed.splitlines() if "epoch" in line] == ["epoch 2"]
+    in_new_process("whole.pt")  # TorchScript numbers its classes through a whole process.
     monkeypatch.undo()
-    assert train(shards, tmp_path / "whole.pt", "--epochs", "2") == 0
     assert (tmp_path / "cut.pt").read_bytes() == (tmp_path / "whole.pt").read_bytes()
     train(shards, tmp_path / "other.pt", "--epochs", "1")
     assert "starting anew" in capsys.readouterr().err
@@ -103,7 +103,9 @@ def test_stored_examples_teach_exactly_what_documents_do(shards, tmp_path, capsy
     assert "shards: 6 passages read as examples\n" in capsys.readouterr().out
     assert train(shards / "parquet/documents", tmp_path / "b.pt", *flags) == 0
     assert "6 passages described anew, 6 passages encoded anew" in capsys.readouterr().out
-    assert (tmp_path / "a.pt").read_bytes() == (tmp_path / "b.pt").read_bytes()
+    one, other = (load_start(str(tmp_path / name)) for name in ("a.pt", "b.pt"))
+    assert one.card == other.card
+    torch.testing.assert_close(one.weights, other.weights, rtol=0, atol=0)
 
 
 def test_a_fine_tuned_encoder_resolves_from_a_folder_and_trains_further(shards, tmp_path):
@@ -163,7 +165,7 @@ def test_the_papers_ranker_on_an_encoder(shards, tmp_path):
     assert train(shards, tmp_path / "r.pt", *flags) == 0
     ranker = load_ranker(str(tmp_path / "r.pt"))
     assert (ranker.card.preset, ranker.card.vector_width) == ("paper", WIDTH)
-    gold, document = analysed(STORY), analysed(STORY)
+    gold, document = (analysed(STORY.replace("Nermin", "Aylin")) for _ in range(2))
     document.mentions = ranker.resolve(document, "links", 50)
     assert shown_chains(document) == shown_chains(gold)
 

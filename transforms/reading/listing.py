@@ -14,7 +14,7 @@ from transforms.storage.scratch import path_bytes, path_text, scratch_database
 
 # Shards that are computed from the `documents` table beside them.
 _DERIVED_TABLE = re.compile(
-    r"(^|/)(markers|mentions|candidates)/split=[^/]*/[^/]*\.parquet$"
+    r"(^|/)(markers|mentions|candidates|examples)/split=[^/]*/[^/]*\.parquet$"
 ).search
 _PASSED_OVER = {
     "link": "links to folders that are read by another name",
