@@ -5,6 +5,7 @@ import pyarrow as pa
 from schemas.errors import FormatError
 
 SHARD_VERSION = 2
+TABLES = ("documents", "markers", "mentions", "candidates")
 EXAMPLES = "examples"  # the table for training, which is written only on request
 
 

@@ -95,7 +95,9 @@ def _entity(
         return {}
     name, first = given or next(names), min(members)
     shared = _entity_attributes(mentions)
-    calibrated = np.interp([chance for _, chance in members.values()], *curve).tolist()
+    # A link is right if both its ends are mentions, and both belong to the entity.
+    own = [chance * _certainty(mention) for mention, chance in members.values()]
+    calibrated = np.interp(np.multiply(own, [1.0, *own[:-1]]), *curve).tolist()
     return {
         at: mention
         if _is_kept(mention, mode)
@@ -117,8 +119,11 @@ def _entity_attributes(mentions: list[Mention]) -> dict[str, str]:
 
 def _of_first(mention: Mention, chance: float) -> float:
     """ "No antecedent" is also what a false mention scores."""
-    is_found = mention.predicted and not mention.entity
-    return min(chance, mention.confidence or 0.0) if is_found else chance
+    return min(chance, _certainty(mention))
+
+
+def _certainty(mention: Mention) -> float:
+    return mention.confidence or 0.0 if mention.predicted and not mention.entity else 1.0
 
 
 def _linked(mention: Mention, entity: str, confidence: float, shared: dict[str, str]) -> Mention:
