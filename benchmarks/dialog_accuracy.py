@@ -9,6 +9,7 @@ from typing import NamedTuple
 from benchmarks import ranker_common as common
 from schemas.document import Document, Mention
 from transforms.features.speech import QUOTED, find_speech
+from transforms.ranker.loading import load_ranker
 from transforms.ranker.ranker import Ranker
 from transforms.ranker.resolve import resolve_documents
 from transforms.schemes.draft import Draft
@@ -168,7 +169,7 @@ def main() -> None:
     parser.add_argument("--ranker", help="small (default), large or a file")
     parser.add_argument("--on", choices=("dev", "test"), default="test")
     arguments = parser.parse_args()
-    ranker = common.load_ranker(arguments.ranker)
+    ranker = common.embedding_once(load_ranker(arguments.ranker))
     common.print_header("", arguments.ranker or "small")
     gold = common.read_analysed(common.CORPUS / "dialogs" / arguments.on)
     for row in dialog_rows(gold, resolved(gold, ranker)):

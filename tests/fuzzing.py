@@ -5,6 +5,7 @@ and our own CorefUD reads back. Other flags are libFuzzer's.
 """
 
 import json
+import multiprocessing
 import sys
 import tempfile
 from collections import Counter
@@ -139,16 +140,32 @@ def instrument(atheris):
                 atheris.instrument_func(member)
 
 
-def main():
-    import atheris
-
-    target, *flags = sys.argv[1:]
+def fuzz(atheris, target, flags):
     with tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(seeds(target)):
             Path(folder, str(number)).write_bytes(seed)
-        instrument(atheris)
         atheris.Setup([sys.argv[0], folder, "-timeout=20", *flags], TARGETS[target])
         atheris.Fuzz()
+
+
+def main():
+    """Takes a target or `all`. Instrumenting is slow, so it is done once, and each target forks."""
+    import atheris
+
+    chosen, *flags = sys.argv[1:]
+    targets = list(TARGETS) if chosen == "all" else [chosen]
+    for target in targets:
+        seeds(target)  # This imports the parsers, which must come before instrumenting them.
+    instrument(atheris)
+    for target in targets:
+        print(f"fuzzing {target}", flush=True)
+        process = multiprocessing.get_context("fork").Process(
+            target=fuzz, args=(atheris, target, flags)
+        )
+        process.start()
+        process.join()
+        if process.exitcode:
+            sys.exit(process.exitcode)
 
 
 if __name__ == "__main__":

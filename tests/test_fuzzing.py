@@ -5,10 +5,9 @@ import fuzzing
 import pytest
 
 
-@pytest.mark.parametrize("target", fuzzing.TARGETS)
-def test_a_short_seeded_run_finds_no_fault(target, tmp_path):
+def test_a_short_seeded_run_finds_no_fault(tmp_path):
     pytest.importorskip("atheris", reason="atheris has no build for this platform")
-    command = [sys.executable, fuzzing.__file__, target, "-seed=1", "-runs=400"]
+    command = [sys.executable, fuzzing.__file__, "all", "-seed=1", "-runs=400"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
     assert result.returncode == 0, result.stdout[-3_000:] + result.stderr[-1_000:]
-    assert "Done 400 runs" in result.stderr
+    assert result.stderr.count("Done 400 runs") == len(fuzzing.TARGETS)

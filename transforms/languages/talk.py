@@ -20,6 +20,7 @@ class Talk:
     titles: frozenset[str]  # beside a name
     addresses: frozenset[str]  # in place of a name
     crowds: frozenset[str]  # call several at once
+    greetings: frozenset[tuple[str, ...]]  # each as its words
     as_called: Callable[[str], str]  # the name in a call, less its endearments
     name_key: Callable[[str], str]  # the same for a speaker's name and for a call to them
     is_for_the_other_sex: Callable[[str, str], bool]  # of a call and a speaker's name

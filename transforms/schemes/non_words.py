@@ -19,13 +19,23 @@ _PLACEHOLDER = re.compile(
 def remove_non_words(draft: Draft) -> None:
     """Removes a mention that one of them heads or owns, and cuts them off the edges of others."""
     for index, mentions in enumerate(draft.by_sentence):
-        if banned := mentions and _non_words(draft.plain[index]):
+        if banned := mentions and _non_words(draft.plain[index]) | _greeting(draft, index):
             kept: list[Mention] = []
             spans = {mention.words for mention in mentions}
             for mention in mentions:
                 if not is_found(mention) or _trim(mention, banned, spans):
                     kept.append(mention)
             mentions[:] = sorted(kept, key=lambda mention: mention.position)
+
+
+def _greeting(draft: Draft, index: int) -> set[int]:
+    """In prose, a greeting that runs on is a noun like any other: `Selam verdi`."""
+    sentence, words = draft.document.sentences[index], draft.plain[index]
+    for size in (1, 2) if draft.language.talk else ():
+        runs_on = "".join(sentence.forms[size : size + 1])[:1].islower() and not sentence.speaker
+        if tuple(words[:size]) in draft.talk.greetings and not runs_on:
+            return set(range(1, size + 1))
+    return set()
 
 
 def _trim(mention: Mention, banned: set[int], spans: set[tuple[int, ...]]) -> bool:

@@ -24,7 +24,7 @@ def test_the_two_halves_give_what_the_whole_model_does(encoder):
 
 
 def test_a_long_document_is_read_in_segments_and_without_its_quotes(encoder):
-    plain, quoted = (read_inline(STORY * 5 + end) for end in ("Gel dedi.", '"Gel" dedi.'))
+    plain, quoted = (read_inline(STORY * 7 + end) for end in ("Gel dedi.", '"Gel" dedi.'))
     pieces, rows = encoder.pieces(plain), encoder.embed(plain)
     assert len(pieces.lengths) > 1
     assert set(pieces.owners) == set(range(plain.word_count + 1))

@@ -75,8 +75,9 @@ def _stamps(text: str) -> list[re.Match[str]]:
 
 
 def _unknown_date(text: str, at: int) -> FormatError:
+    line = text[at : at + 99].partition("\n")[0].rstrip("\r")
     return FormatError(
-        f"unknown date format in {excerpt(text[at : at + 99].splitlines()[0], 80)}; expected a "
+        f"unknown date format in {excerpt(line, 80)}; expected a "
         "date and time such as `3.05.2024 18:04 - ` or `[5/3/24, 6:04:10 PM]`. "
         "If this is no WhatsApp chat, use --from text",
         text.count("\n", 0, at) + 1,

@@ -121,6 +121,13 @@ TALK = Talk(
     titles=TITLES,
     addresses=ADDRESSES,
     crowds=CROWDS,
+    greetings=frozenset(
+        [
+            (word,)
+            for word in ("merhaba", "merhabalar", "mrb", "selam", "selamlar", "slm", "gunaydin")
+        ]
+        + [("iyi", word) for word in ("gunler", "aksamlar", "geceler", "sabahlar", "calismalar")]
+    ),
     as_called=as_called,
     name_key=name_key,
     is_for_the_other_sex=is_for_the_other_sex,
