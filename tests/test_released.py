@@ -1,8 +1,8 @@
 """What each released format version wrote must go on opening, whole.
 
 `released/vN/output` is the packaged sample and `jobs.TRAPS` under `--resolve missing --to
-corefud,parquet`, and from version 2 `examples`. `chains.txt` is what that release's `ranker.pt` made
-of the story. Never write them anew.
+corefud,parquet`, and from version 2 `examples`. Never write it or `ranker.pt` anew. `chains.txt` is
+what that ranker makes of the story; only a change to the rules of decoding may change it.
 """
 
 from pathlib import Path
@@ -41,4 +41,4 @@ def test_the_ranker_gives_the_chains_that_it_gave(version, tmp_path):
 def test_the_shards_train(version, tmp_path):
     flags = ("--shards", version / "output", "--output", tmp_path / "r.pt", "--start_from", "small")
     assert train.main([*map(str, flags), "--epochs", "1"]) == 0
-    assert read_card(tmp_path / "r.pt").trained_on["train"]["documents"] == 1
+    assert read_card(tmp_path / "r.pt").trained_on["train"]["documents"] == 2

@@ -152,6 +152,8 @@ def _example(batch: pa.RecordBatch, keeps_states: bool) -> Example:
         )
         for gold, arrays in zip(documents_of(rows), stored, strict=True)
     ]
+    for form in forms:
+        detect_markers(form.gold)
     example = Example(forms, rows[0]["labels_objects"], stored[0]["ngrams"])
     if not keeps_states or rows[0]["states"] is None:
         return example
