@@ -1,5 +1,6 @@
 """Settings of a process that is ours alone, which a library must not make for its caller."""
 
+import ctypes
 import gc
 import importlib
 import os
@@ -15,6 +16,8 @@ _FOR_THE_CLOUD = (
     *("apitools", "boto3", "google.api_core", "google.auth", "google.cloud"),
     *("oauth2client", "pandas", "pymongo"),
 )
+# glibc's M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, in megabytes.
+_MALLOC_SETTINGS = {-1: 256, -2: 64, -3: 32}
 _is_ours = False
 
 
@@ -36,6 +39,11 @@ def favour_throughput() -> None:
     _is_ours = True
     # Documents hold no cycles, and at the default thresholds a third of a run is collection.
     gc.set_threshold(500_000, 20, 100)
+    # By default each large array is fetched from the system anew, a page fault at a time, which is
+    # a quarter of the time of the ranker `small`.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        for setting, megabytes in _MALLOC_SETTINGS.items():
+            mallopt(setting, megabytes << 20)
     # One thread a worker: more only contend, and may change the last bits of a sum.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(name, "1")
