@@ -181,7 +181,9 @@ def main() -> None:
             "pieces of the sample that join their anchors", f"{joined.right} of {joined.total}"
         )
     splits = dict.fromkeys(("dev", arguments.on))  # The test sitting alone has too few.
-    sittings = [d for s in splits for d in common.real_text(arguments.corpora, s, "parliament*")]
+    sittings = [
+        d for s in splits for d in common.real_text(arguments.corpora, s, pattern="parliament*")
+    ]
     pairs = zip(sittings, resolved(sittings, ranker), strict=True)
     markers = share(outcome for pair in pairs for outcome in first_persons(*pair))
     common.print_row("the parliament's first-person markers given to their speaker", markers)

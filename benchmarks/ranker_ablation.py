@@ -20,7 +20,7 @@ from transforms.ranker.training.examples import Example, examples_of
 from transforms.ranker.training.train import Source, train_ranker
 
 _ENCODER = "FacebookAI/xlm-roberta-base"
-_FOREIGN = {"es": ("es_ancora-train", 80), "hu": ("hu_korkor-train", 76)}  # and their documents
+_FOREIGN = {"es": ("es_ancora-train", 40), "hu": ("hu_korkor-train", 45)}  # and their documents
 
 
 def examples(documents: list[Document], split: str = "train") -> list[Example]:
@@ -38,8 +38,8 @@ def foreign_sources(corpora: Path) -> Iterator[Source]:
 
 def main() -> None:
     parser = common.new_parser(__doc__)
-    parser.add_argument("--every", type=int, default=5, help="use one document in this many")
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--every", type=int, default=6, help="use one document in this many")
+    parser.add_argument("--epochs", type=int, default=3)
     arguments = parser.parse_args()
     gold = common.real_text(arguments.corpora, "dev")
     dev = examples([each for each in gold if each.word_count < 1000][::4], "dev")

@@ -43,9 +43,9 @@ def read_analysed(path: Path) -> list[Document]:
     return prodrop.read(path, analyzer="builtin")
 
 
-def real_text(corpora: Path, split: str, every: int = 1) -> list[Document]:
+def real_text(corpora: Path, split: str, every: int = 1, pattern: str = "*") -> list[Document]:
     """Gives a split of our labels on published text, analysed."""
-    paths = sorted((LABELS / split).glob("*.labels"))[::every]
+    paths = sorted((LABELS / split).glob(f"{pattern}.labels"))[::every]
     documents = [each for path in paths for each in read_joined(path, corpora / "turkish-text")]
     analyze_documents(documents, Counter())
     for document in documents:
