@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from schemas.document import MARKER_TAGS, PERSONS, Document, Mention
+from schemas.document import MARKER_TAGS, PERSONS, Document, Marker, Mention
 from transforms.features.words import Words
 from transforms.languages import language_in
 from transforms.ranker.spans import LEFT, OUTER, REACH, RIGHT
@@ -177,7 +177,7 @@ def with_guessed_tags(mentions: list[Mention], words: Words, chances: np.ndarray
 def with_persons_of_questions(document: Document, found: list[Mention]) -> list[Mention]:
     """In `biliyor musunuz` the particle shows the person, and the verb has the one zero."""
     language = language_in(document)
-    asked = {}
+    asked: dict[tuple[int, int], Marker] = {}
     for marker in document.markers:
         form = language.lower(document.sentences[marker.sentence].forms[marker.word - 1])
         is_apart = marker.word > marker.predicate and marker.tag[0] == "A"
