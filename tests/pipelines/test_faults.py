@@ -5,6 +5,8 @@ import os
 import resource
 import signal
 import sys
+import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -104,14 +106,17 @@ def test_a_disk_that_takes_no_more_withdraws_the_old_manifest(source, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["bomb.conllu.gz", "bomb.txt.gz", "bomb.xml.gz", "bomb.json.gz"])
-def test_a_gigabyte_of_one_line_is_refused_under_a_cap_on_memory_and_time(tmp_path, name):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (700 << 20, 700 << 20))
-        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-
+def test_a_gigabyte_of_one_line_is_refused_in_little_memory_and_time(tmp_path, name):
+    """A cap on the address space would count the stacks and heaps that threads only reserve."""
     source = put(tmp_path / name, gzip.compress(b"a" * 2**20) * 1024)
-    status, printed = finish(start(source, tmp_path / "out", preexec_fn=cap))
+    cap = partial(resource.setrlimit, resource.RLIMIT_CPU, (30, 30))
+    process, sizes = start(source, tmp_path / "out", preexec_fn=cap), []
+    while process.poll() is None:
+        sizes.append(psutil.Process(process.pid).memory_info().rss)
+        time.sleep(0.02)
+    status, printed = finish(process)
     assert status in (1, 3) and "past the limit of" in printed
+    assert max(sizes) < 700 << 20
 
 
 def test_paths_may_hold_spaces_and_turkish_letters(tmp_path):
