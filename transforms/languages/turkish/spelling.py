@@ -1,5 +1,6 @@
 """Turkish letter case and sounds."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ VOICELESS = "çfhkpsştx"
 
 # Other programs lower `İ` to an `i` with a second dot.
 _UNSEEN = dict.fromkeys(map(ord, f"{INVISIBLE}\u0307"))
+_IS_FOLDED = re.compile("[a-zçğıöşü]*").fullmatch
 _ASCII = tuple(zip("çğıöşü", "cgiosu", strict=True))
 
 
@@ -38,6 +40,8 @@ def without_turkish_letters(word: str) -> str:
 
 def fold(text: str) -> str:
     """Returns the spelling that the grammar reads: small letters, without circumflexes."""
+    if _IS_FOLDED(text):
+        return text
     return lower(text).replace("â", "a").replace("î", "i").replace("û", "u")
 
 

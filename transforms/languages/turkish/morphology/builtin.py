@@ -11,14 +11,14 @@ from schemas.sentence import Sentence
 from transforms import storage
 from transforms.languages.batches import in_batches
 from transforms.languages.turkish.morphology.capitals import names_in, shapes
-from transforms.languages.turkish.morphology.columns import Columns, split_columns, token_columns
+from transforms.languages.turkish.morphology.columns import Columns, split_columns
+from transforms.languages.turkish.morphology.forms import Word
 from transforms.languages.turkish.morphology.lexicon import Lexicon
 from transforms.languages.turkish.morphology.model_file import parse_model
 from transforms.languages.turkish.morphology.respelling import typings
-from transforms.languages.turkish.morphology.tagger import Parse, Tagger, Word
+from transforms.languages.turkish.morphology.tagger import Parse, Tagger
 
-_BATCH_WORDS = 20_000
-_MAX_CACHED_COLUMNS = 200_000
+_BATCH_WORDS = 60_000
 
 
 class BuiltinAnalyzer:
@@ -27,7 +27,6 @@ class BuiltinAnalyzer:
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
         self.lexicon = tagger.lexicon
-        self._columns: dict[tuple[str, str, str, str], Columns] = {}
         self._lock = threading.Lock()
 
     def analyze(self, documents: Sequence[Sequence[Sentence]]) -> Iterator[Sentence]:
@@ -45,24 +44,12 @@ class BuiltinAnalyzer:
                 list, zip(*_split_words(given, parse, self._tagger.lexicon), strict=True)
             )
         else:
-            words = list(self._token_columns(given.forms, parse))
+            words = [token.columns for token in parse.tokens]
         lemmas, upos, xpos, feats, spans = map(list, zip(*words, strict=True))
         for index, (tag, deprel) in enumerate(zip(upos, deprels, strict=True)):
             if (tag == "PUNCT") != (deprel == "punct") and deprel != "root":
                 deprels[index] = "punct" if tag == "PUNCT" else "dep"
         return Sentence(given.forms, lemmas, upos, xpos, feats, list(heads), deprels, [], spans)
-
-    def _token_columns(self, forms: list[str], parse: Parse) -> Iterator[Columns]:
-        if len(self._columns) > _MAX_CACHED_COLUMNS:
-            self._columns.clear()
-        for form, reading, upos in zip(forms, parse.readings, parse.upos, strict=True):
-            key = (form, reading.stem.lemma, reading.ending.inflection.key, upos)
-            columns = self._columns.get(key)
-            if columns is None:
-                columns = self._columns[key] = token_columns(
-                    form, reading, upos, self._tagger.lexicon
-                )
-            yield columns
 
 
 def _with_words(documents: Sequence[Sequence[Sentence]]) -> Iterator[tuple[Sentence, list[Word]]]:
@@ -78,10 +65,10 @@ def _split_words(
     given: Sentence, parse: Parse, lexicon: Lexicon
 ) -> Iterator[tuple[Columns, int, str]]:
     tokens = list(given.tokens())
-    for token, reading, upos, head, deprel in zip(tokens, *parse, strict=True):
+    for token, (reading, upos, columns), head, deprel in zip(tokens, *parse, strict=True):
         forms = given.forms[token.first - 1 : token.last]
         if len(forms) == 1:
-            first, others = token_columns(forms[0], reading, upos, lexicon), []
+            first, others = columns, []
         else:
             first, *others = split_columns(token.form, forms, reading, upos, lexicon)
         yield first, head and tokens[head - 1].first, deprel

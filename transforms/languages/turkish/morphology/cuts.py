@@ -4,13 +4,19 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from transforms.languages.turkish.morphology.endings import SOUNDS, Ending, read_ending, sound_of
+from transforms.languages.turkish.morphology.endings import (
+    SOUNDS,
+    Ending,
+    Sound,
+    read_ending,
+    sound_of,
+)
+from transforms.languages.turkish.morphology.tails import states_before
 from transforms.languages.turkish.spelling import VOWELS
 
 # No chain of suffixes is longer, so a token of any length takes constant time.
 _MAX_ENDING = 28
 _HARDENED = {"b": "p", "c": "ç", "d": "t", "ğ": "k", "g": "k"}
-_IN_NO_SUFFIX = frozenset("fghjöqwx0123456789.-")
 _GLIDED, _RAISED = ("suy", "ney"), ("di", "yi")
 _FRONTED = {"ı": "i", "u": "ü"}
 # A ğ that can only be a softened k: `geldiğ-i` and `dirseğ-i` have no stem in ğ.
@@ -33,90 +39,101 @@ class Stem(NamedTuple):
 Cut = tuple[Stem, tuple[Ending, ...]]
 
 
-def cut(word: str, common: Container[str] = ()) -> Iterator[Cut]:
-    """Yields each stem that a folded word could have, with the endings that would follow it.
+def cut(word: str, common: Container[str] = ()) -> list[Cut]:
+    """Lists each stem that a folded word could have, with the endings that would follow it.
 
     Of the stems that are shorter than a `common` one, it leaves out those that are not.
     """
     size = len(word)
-    apostrophe = word.rfind("'", max(1, size - _MAX_ENDING), size - 1)
-    if apostrophe > 0:
-        yield from _cut_at_apostrophe(word[:apostrophe], word[apostrophe + 1 :])
-        return
-    if size <= _MAX_ENDING:
+    if "'" in word and (at := word.rfind("'", max(1, size - _MAX_ENDING), size - 1)) > 0:
+        return list(_cut_at_apostrophe(word[:at], word[at + 1 :]))
+    cuts: list[Cut] = []
+    tails = states_before(word[-_MAX_ENDING:])
+    if 0 < size == len(tails) and "irregular" in tails.pop():
         for ending in read_ending("irregular", word, "ib"):
-            yield Stem(ending.inflection.lemma, ending.inflection.kind, ""), (ending,)
-    yield Stem(word, "noun", ""), read_ending("noun", "", "ib")
+            cuts.append((Stem(ending.inflection.lemma, ending.inflection.kind, ""), (ending,)))
+    cuts.append((Stem(word, "noun", ""), read_ending("noun", "", "ib")))
     if not word[-1:].isalpha():
-        return
+        return cuts
     if size > 1:
-        yield Stem(word, "verb", ""), read_ending("verb", "", "ib")
+        cuts.append((Stem(word, "verb", ""), read_ending("verb", "", "ib")))
     is_explained = word in common
-    for index in range(size - 1, max(0, size - _MAX_ENDING - 1), -1):
-        stem, rest = word[:index], word[index:]
-        if rest[0] in _IN_NO_SUFFIX:
-            break
-        if not is_explained:
-            cuts = [*_as_verb(stem, rest), *_as_noun(stem, rest)]
-            is_explained = any(each.key in common for each, _ in cuts)
-            yield from cuts
+    index = size
+    for states in tails:
+        index -= 1
+        if not states:
             continue
-        # A stem changes only before a vowel, and most then stay as they are.
-        changes = rest[0] in VOWELS
-        if (
-            f"{stem}-" in common
-            or rest[1:3] == "yo"
-            or (changes and stem[-1] == "d")
-            or stem in _RAISED
-        ):
-            yield from (each for each in _as_verb(stem, rest) if each[0].key in common)
-        if stem in common or (changes and index > 1 and _changed_from_common(stem, common)):
-            yield from (each for each in _as_noun(stem, rest) if each[0].lemma in common)
+        as_verb, as_noun = "verb" in states or "clipped_verb" in states, "noun" in states
+        stem, rest = word[:index], word[index:]
+        if is_explained:
+            # A stem changes only before a vowel, and most then stay as they are.
+            changes = rest[0] in VOWELS
+            as_verb = as_verb and (
+                f"{stem}-" in common
+                or rest[1:3] == "yo"
+                or (changes and stem[-1] == "d")
+                or stem in _RAISED
+            )
+            as_noun = as_noun and (
+                stem in common or (changes and index > 1 and _changed_from_common(stem, common))
+            )
+            if not as_verb and not as_noun:
+                continue
+        sound = sound_of(stem)
+        found = _as_verb(stem, rest, sound) if as_verb else []
+        if as_noun and index > 1:
+            found += _as_noun(stem, rest, sound)
+        keeps_all = not is_explained
+        for each in found:
+            if each[0].key in common:
+                is_explained = True
+            elif not keeps_all:
+                continue
+            cuts.append(each)
+    return cuts
 
 
 def _changed_from_common(stem: str, common: Container[str]) -> bool:
     if stem[-1] not in _HARDENED and stem[-2] in VOWELS and stem not in _GLIDED:
         return False
-    vowels = {sound_of(stem)[0], "i"}
-    return any(
-        lemma in common for vowel in vowels for lemma, _ in _lemmas_before_vowel(stem, vowel)
-    )
+    for vowel in {sound_of(stem)[0], "i"}:
+        for lemma, _ in _lemmas_before_vowel(stem, vowel):
+            if lemma in common:
+                return True
+    return False
 
 
-def _as_verb(stem: str, rest: str) -> Iterator[Cut]:
+def _as_verb(stem: str, rest: str, sound: Sound) -> list[Cut]:
     before_vowel = rest[0] in VOWELS
-    if rest[1:3] == "yo" and before_vowel:
-        yield from _clipped_verbs(stem, rest)
+    cuts = list(_clipped_verbs(stem, rest)) if before_vowel and rest[1:3] == "yo" else []
     # No verb ends in o, so `biliyor` is no aorist of `biliyo`.
-    if len(stem) == 1 or stem[-1] in "oö":
-        return
-    if endings := read_ending("verb", rest, sound_of(stem)):
-        yield Stem(stem, "verb", ""), endings
+    if len(stem) > 1 and stem[-1] not in "oö" and (endings := read_ending("verb", rest, sound)):
+        cuts.append((Stem(stem, "verb", ""), endings))
         if before_vowel and stem[-1] == "d":
-            yield Stem(stem[:-1] + "t", "verb", "softened"), endings
+            cuts.append((Stem(stem[:-1] + "t", "verb", "softened"), endings))
         elif stem in _RAISED:
-            yield Stem(stem[0] + "e", "verb", "raised"), endings
+            cuts.append((Stem(stem[0] + "e", "verb", "raised"), endings))
+    return cuts
 
 
-def _as_noun(stem: str, rest: str) -> Iterator[Cut]:
-    if len(stem) == 1:
-        return
-    sound = sound_of(stem)
+def _as_noun(stem: str, rest: str, sound: Sound) -> list[Cut]:
+    cuts = []
     before_vowel = rest[0] in VOWELS
     if endings := read_ending("noun", rest, sound):
         if stem[-1] != "ğ" or not _SOFTENED_K(stem[-_MAX_ENDING:]):
-            yield Stem(stem, "noun", ""), endings
+            cuts.append((Stem(stem, "noun", ""), endings))
         if before_vowel:
             for lemma, change in _lemmas_before_vowel(stem, sound[0]):
-                yield Stem(lemma, "noun", change), endings
+                cuts.append((Stem(lemma, "noun", change), endings))
     elif sound[0] in _FRONTED and sound[1] != "v":
         # Loans such as `saat-i` and `rol-ü` take front vowels.
         endings = read_ending("noun", rest, _FRONTED[sound[0]] + sound[1])
         if endings:
-            yield Stem(stem, "noun", "fronted"), endings
+            cuts.append((Stem(stem, "noun", "fronted"), endings))
             if before_vowel:
                 for lemma, change in _lemmas_before_vowel(stem, "i"):
-                    yield Stem(lemma, "noun", f"fronted {change}"), endings
+                    cuts.append((Stem(lemma, "noun", f"fronted {change}"), endings))
+    return cuts
 
 
 def _cut_at_apostrophe(stem: str, rest: str) -> Iterator[Cut]:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from transforms.languages.turkish.morphology.grammar import END, STATES, Suffix
@@ -71,6 +72,15 @@ def spell(pattern: str, sound: Sound) -> str:
     return next(_spellings(pattern, sound))[0]
 
 
+@functools.cache
+def all_spellings(pattern: str) -> frozenset[str]:
+    """Returns a suffix's letters after any sound."""
+    if not pattern:
+        return frozenset([""])
+    sounds = (*SOUNDS, *(f"{vowel}l" for vowel in "ıiuü"))
+    return frozenset(letters for sound in sounds for letters, _ in _spellings(pattern, sound))
+
+
 @functools.lru_cache(maxsize=1 << 17)
 def read_ending(state: str, letters: str, sound: Sound) -> tuple[Ending, ...]:
     """Returns every way to read the letters as suffixes, after a stem of that state and sound."""
@@ -101,22 +111,24 @@ def _typed_steps(state: str, sound: Sound) -> dict[str, list[tuple[str, _Step]]]
     return steps
 
 
-def _paths(state: str, letters: str, sound: Sound) -> list[_Path]:
+@functools.lru_cache(maxsize=1 << 16)
+def _paths(state: str, letters: str, sound: Sound) -> tuple[_Path, ...]:
     if not letters:
-        return list(_silent_exits(state))
-    paths = []
+        return _silent_exits(state)
+    paths: list[_Path] = []
     steps = _steps(state, sound)
-    for step in steps.get(letters[:2]) or steps.get(letters[0]) or ():
-        if not letters.startswith(step.letters):
+    for spoken, suffixes, after, before_vowel in steps.get(letters[:2]) or steps.get(
+        letters[0], ()
+    ):
+        if not letters.startswith(spoken):
             continue
-        rest = letters[len(step.letters) :]
-        if step.before_vowel is not None and step.before_vowel != (rest[:1] in _HIGH_VOWEL):
+        rest = letters[len(spoken) :]
+        if before_vowel is not None and before_vowel != (rest[:1] in _HIGH_VOWEL):
             continue
-        if tails := _paths(step.suffixes[-1].next_state, rest, step.sound):
-            *silent, spoken = step.suffixes
-            head = (*((suffix, 0) for suffix in silent), (spoken, len(step.letters)))
+        if tails := _paths(suffixes[-1].next_state, rest, after):
+            head = (*zip(suffixes[:-1], repeat(0)), (suffixes[-1], len(spoken)))
             paths += [head + tail for tail in tails]
-    return paths
+    return tuple(paths)
 
 
 @functools.cache
@@ -134,9 +146,14 @@ def _silent_exits(state: str) -> tuple[_Path, ...]:
 @functools.cache
 def _steps(state: str, sound: Sound) -> dict[str, list[_Step]]:
     """Returns the suffixes that can be spoken next, by the one or two letters that come next."""
-    steps = _spoken_next(state, sound)
-    starts = {step.letters[:2] for step in steps}
-    return {start: [s for s in steps if start.startswith(s.letters[:2])] for start in starts}
+    by_letter: dict[str, list[_Step]] = {}
+    for step in _spoken_next(state, sound):
+        by_letter.setdefault(step.letters[0], []).append(step)
+    return {
+        start: [step for step in steps if start.startswith(step.letters[:2])]
+        for steps in by_letter.values()
+        for start in {step.letters[:2] for step in steps}
+    }
 
 
 @functools.cache
@@ -147,8 +164,8 @@ def _spoken_next(state: str, sound: Sound) -> list[_Step]:
             for letters, before_vowel in _spellings(suffix.pattern, sound):
                 steps.append(_Step(letters, (suffix,), sound_of(letters, sound), before_vowel))
         else:
-            for step in _spoken_next(suffix.next_state, sound):
-                steps.append(step._replace(suffixes=(suffix, *step.suffixes)))
+            for letters, later, after, before_vowel in _spoken_next(suffix.next_state, sound):
+                steps.append(_Step(letters, (suffix, *later), after, before_vowel))
     return steps
 
 
@@ -178,22 +195,30 @@ def _spellings(pattern: str, sound: Sound) -> Iterator[tuple[str, bool | None]]:
 
 
 def _ending(path: _Path) -> Ending:
-    inflection = _inflection(tuple(suffix for suffix, _ in path))
-    spans = {}
+    suffixes, _ = zip(*path, strict=True)
+    inflection = _inflection(suffixes)
+    possessive = agreement = None
     remaining = 0
     for suffix, length in reversed(path):
-        spans[suffix.name] = (remaining + length, remaining)
+        if name := suffix.name:
+            if name == inflection.possessive:
+                possessive = (remaining + length, remaining)
+            elif name == inflection.agreement:
+                agreement = (remaining + length, remaining)
         remaining += length
-    return Ending(
-        inflection,
-        spans[inflection.possessive] if inflection.possessive else None,
-        spans[inflection.agreement] if inflection.agreement else None,
-    )
+    return Ending(inflection, possessive, agreement)
+
+
+@functools.cache
+def _features_of(suffix: Suffix) -> dict[str, str]:
+    return dict(pair.split("=") for pair in suffix.features.split())
 
 
 @functools.cache
 def _inflection(suffixes: tuple[Suffix, ...]) -> Inflection:
-    features = dict(pair.split("=") for suffix in suffixes for pair in suffix.features.split())
+    features: dict[str, str] = {}
+    for suffix in suffixes:
+        features |= _features_of(suffix)
     names = tuple(suffix.name for suffix in suffixes if suffix.name)
     if names[-1:] == ("PresPart",):
         features = {k: v for k, v in features.items() if k not in ("Case", "Number", "Person")}

@@ -1,7 +1,8 @@
 """Weighs the ways to cut a word, out of context."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -37,6 +38,8 @@ _DERIVATIONS = word_set(
     "lık lik luk lük cı ci cu cü çı çi çu çü lı li lu lü sız siz suz süz sal sel ca ce ça çe cık "
     "cik la- le- lan- len- laş- leş- ış- iş- uş- üş- ş- ır- ir- ur- ür- t-"
 )
+_DERIVATION_ENDS = frozenset(each[-2:] for each in _DERIVATIONS)
+_CACHED_SUMS = 1 << 15
 
 
 class Reading(NamedTuple):
@@ -51,9 +54,11 @@ def longest_known(stems: Iterable[Stem], entries: Iterable[Entry]) -> Stem | Non
     """Returns the longest of a word's possible stems that is known as a common word."""
     longest = None
     for stem, entry in zip(stems, entries, strict=True):
+        if longest is not None and len(stem.lemma) <= len(longest.lemma):
+            continue
         # Dictionaries leave out most words in `-lIk`, and nothing else is spelled like `-lığım`.
-        is_common = entry.is_common_word or (stem.change == "softened" and stem.lemma[-3:] in _LIK)
-        if is_common and (longest is None or len(stem.lemma) > len(longest.lemma)):
+        is_lik = stem.change == "softened" and stem.lemma[-3:] in _LIK
+        if is_lik or (entry is not UNKNOWN and entry.is_common_word):
             longest = stem
     return longest
 
@@ -68,8 +73,14 @@ def stem_features(
     lemma, kind, change = stem
     key = stem.key
     uses, upos, classes, sounds = lexicon.get(key, UNKNOWN)
-    # A name takes its suffixes after an apostrophe: `Tekin` is not `tek-in`.
-    paired = [f"{kind} name {change}"] if shape == "title" else []
+    if not uses and not classes:
+        own, paired = _new_stem_features(kind, change, shape, len(lemma))
+        own += _last_letter_features(kind, lemma[-3:])
+        own += _derivation_features(kind, _derivation_sizes(key, lexicon))
+        if rival:
+            own += _rival_features(kind, shape, len(lemma), rival.kind, len(rival.lemma))
+        return own, paired
+    paired = _name_features(kind, change, shape)
     listed = []
     if classes:
         seen = min(uses, 2)
@@ -79,33 +90,50 @@ def stem_features(
         known = f"{kind} {uses.bit_length()}"
         own = [known, f"{kind} known {change}", f"{upos} {shape}", f"{known} {min(len(lemma), 6)}"]
         return own + listed, [*paired, upos, key] if uses > 3 else [*paired, upos]
-    if classes:
-        group = NAME if classes == NAME else kind
-        own = [f"only listed {group} {min(len(lemma), 8)}", f"only listed {group} -{lemma[-2:]}"]
-        return own + listed, paired
-    own = [
-        f"{kind} new {change}",
-        f"{kind} new {shape} {min(len(lemma), 10)}",
-        f"{kind} -{lemma[-1:]}",
-        f"{kind} -{lemma[-2:]}",
-        f"{kind} -{lemma[-3:]}",
-    ]
-    own += [f"{kind} derived {size}" for size in _derivation_sizes(key, lexicon)]
-    if rival:
-        excess = max(-1, min(len(lemma) - len(rival.lemma), 5))
-        own += [
-            f"{kind} past {rival.kind} {excess}",
-            f"{shape} past {min(len(rival.lemma), 5)} {min(excess, 3)}",
-        ]
-    return own, [*paired, f"{kind} new {shape}"]
+    group = NAME if classes == NAME else kind
+    own = [f"only listed {group} {min(len(lemma), 8)}", f"only listed {group} -{lemma[-2:]}"]
+    return own + listed, paired
 
 
-def _derivation_sizes(key: str, lexicon: Lexicon) -> list[int]:
+def _name_features(kind: str, change: str, shape: str) -> list[str]:
+    """A name takes its suffixes after an apostrophe: `Tekin` is not `tek-in`."""
+    return [f"{kind} name {change}"] if shape == "title" else []
+
+
+# New stems seldom come twice, but what each of these four knows of one does.
+def _new_stem_features(
+    kind: str, change: str, shape: str, size: int
+) -> tuple[list[str], list[str]]:
+    own = [f"{kind} new {change}", f"{kind} new {shape} {min(size, 10)}"]
+    return own, [*_name_features(kind, change, shape), f"{kind} new {shape}"]
+
+
+def _last_letter_features(kind: str, letters: str) -> list[str]:
+    return [f"{kind} -{letters[-1:]}", f"{kind} -{letters[-2:]}", f"{kind} -{letters}"]
+
+
+def _derivation_features(kind: str, sizes: tuple[int, ...]) -> list[str]:
+    return [f"{kind} derived {size}" for size in sizes]
+
+
+def _rival_features(
+    kind: str, shape: str, size: int, rival_kind: str, rival_size: int
+) -> list[str]:
+    excess = max(-1, min(size - rival_size, 5))
     return [
+        f"{kind} past {rival_kind} {excess}",
+        f"{shape} past {min(rival_size, 5)} {min(excess, 3)}",
+    ]
+
+
+def _derivation_sizes(key: str, lexicon: Lexicon) -> tuple[int, ...]:
+    if key[-2:] not in _DERIVATION_ENDS:
+        return ()
+    return tuple(
         size
         for size in (2, 3, 4)
         if key[-size:] in _DERIVATIONS and (key[:-size] in lexicon or f"{key[:-size]}-" in lexicon)
-    ]
+    )
 
 
 def ending_features(inflection: Inflection) -> list[str]:
@@ -132,13 +160,21 @@ class WordReader:
         self.common = {key for key, entry in lexicon.items() if entry.is_common_word}
         self.weights = weights
         self.weight_unit = weight_unit
-        self._ending_scores: dict[str, int] = {}
+        self._ending_scores: dict[str, tuple[int, str]] = {}  # each with its first suffix
         self._stem_scores: dict[tuple[Stem, str, Entry], _StemScore] = {}
         # The paired features again, by stem and then by suffix, so that no name has to be built.
         self._paired: dict[str, dict[str, int]] = {}
         for name, weight in weights.items():
             stem_feature, _, suffix = name.rpartition("+")
             self._paired.setdefault(stem_feature, {})[suffix] = weight
+        self._new_stem_score = lru_cache(_CACHED_SUMS)(
+            lambda *facts: self._weigh(*_new_stem_features(*facts))
+        )
+        self._last_letter_score = self._summing(_last_letter_features)
+        self._rival_score = self._summing(_rival_features)
+
+    def _summing(self, features: Callable[..., list[str]]) -> Callable[..., int]:
+        return lru_cache(_CACHED_SUMS)(lambda *facts: self._sum(features(*facts)))
 
     def read(self, word: str, shape: str) -> list[Reading]:
         """Returns a folded word's likeliest readings, best first, with one stem an inflection."""
@@ -146,14 +182,15 @@ class WordReader:
         scored.sort(key=itemgetter(0), reverse=True)
         best: dict[str, tuple[Stem, Ending, float]] = {}
         total = 0.0
+        best_score, best_stem, _ = scored[0]
         for score, stem, ending in scored:
-            odds = math.exp((score - scored[0][0]) * self.weight_unit)
-            if stem.kind == "pronoun" and stem == scored[0][1]:
-                odds = max(odds, _LEAST_ODDS_OF_PRONOUN)
-            if len(best) == MAX_READINGS:
+            odds = math.exp((score - best_score) * self.weight_unit)
+            if best_stem.kind == "pronoun":
+                odds = max(odds, _LEAST_ODDS_OF_PRONOUN) if stem == best_stem else odds
+                if odds < _MIN_PROBABILITY:
+                    continue
+            if odds < _MIN_PROBABILITY or len(best) == MAX_READINGS:
                 break
-            if odds < _MIN_PROBABILITY:
-                continue
             # A name can be any word, but context alone should not make up a common stem.
             is_made_up = odds < _MIN_PROBABILITY_OF_NEW_STEM and shape == "lower"
             if is_made_up and not self.lexicon.get(stem.key, UNKNOWN).is_known:
@@ -170,28 +207,30 @@ class WordReader:
         return score * self.weight_unit + _WEIGHT_OF_USES * math.log1p(uses)
 
     def _scored(self, word: str, shape: str) -> list[tuple[int, Stem, Ending]]:
-        ending_scores = self._ending_scores
-        scored = []
-        stems, all_endings = zip(*cut(word, self.common), strict=True)
-        entries = [self.lexicon.get(stem.key, UNKNOWN) for stem in stems]
+        ending_scores, lexicon = self._ending_scores, self.lexicon
+        cuts = cut(word, self.common)
+        stems, entries = [], []
+        is_compound = False
+        for stem, _ in cuts:
+            stems.append(stem)
+            entries.append(entry := lexicon.get(stem.key, UNKNOWN))
+            is_compound = is_compound or entry.classes == COMPOUND_ROOT
         rival = longest_known(stems, entries)
-        # Treebanks give a compound such lemmas as `buzdolabın`, so only listed stems count.
-        is_compound = any(entry.classes == COMPOUND_ROOT for entry in entries)
-        for stem, entry, endings in zip(stems, entries, all_endings, strict=True):
+        scored = []
+        for (stem, endings), entry in zip(cuts, entries, strict=True):
+            # Treebanks give a compound such lemmas as `buzdolabın`, so only listed stems count.
             if is_compound and not entry.classes:
                 continue
-            if entry.is_known:
-                weighed = self._stem_scores.get(key := (stem, shape, entry))
-                weighed = weighed or self._stem_scores.setdefault(key, self._weigh(stem, shape))
+            if entry is not UNKNOWN and entry.is_known:
+                if not (weighed := self._stem_scores.get(key := (stem, shape, entry))):
+                    weighed = self._weigh(*stem_features(stem, shape, lexicon, None))
+                    self._stem_scores[key] = weighed
             elif not (weighed := self._weigh_new(stem, shape, rival)):
                 continue
             stem_score, paired = weighed
             for ending in endings:
                 inflection = ending.inflection
-                score = ending_scores.get(inflection.key)
-                if score is None:
-                    score = ending_scores[inflection.key] = self._sum(ending_features(inflection))
-                first = inflection.suffixes[0] if inflection.suffixes else ""
+                score, first = ending_scores.get(inflection.key) or self._weigh_ending(inflection)
                 if is_compound and inflection.possessive == "P2sg":
                     score -= round(_COST_OF_YOUR_COMPOUND / self.weight_unit)
                 for by_suffix in paired:
@@ -199,19 +238,29 @@ class WordReader:
                 scored.append((stem_score + score, stem, ending))
         return scored
 
-    def _weigh_new(self, stem: Stem, shape: str, rival: Stem | None) -> _StemScore | None:
-        """Weighs an unknown stem, unless a known one leaves it no chance."""
-        is_irregular = stem.kind not in ("noun", "verb")
-        if not rival or stem == rival or is_irregular or _derivation_sizes(stem.key, self.lexicon):
-            return self._weigh(stem, shape, rival)
-        letters = len(rival.lemma) if shape in ("lower", "initial") else 0
-        if letters >= _UNBEATABLE_RIVAL_LETTERS or (stem.kind == "verb" and len(rival.lemma) > 3):
-            return None
-        score, paired = self._weigh(stem, shape, rival)
-        return score - round(_COST_OF_RIVAL_LETTER * letters / self.weight_unit), paired
+    def _weigh_ending(self, inflection: Inflection) -> tuple[int, str]:
+        first = inflection.suffixes[0] if inflection.suffixes else ""
+        self._ending_scores[inflection.key] = self._sum(ending_features(inflection)), first
+        return self._ending_scores[inflection.key]
 
-    def _weigh(self, stem: Stem, shape: str, rival: Stem | None = None) -> _StemScore:
-        own, paired = stem_features(stem, shape, self.lexicon, rival)
+    def _weigh_new(self, stem: Stem, shape: str, rival: Stem | None) -> _StemScore | None:
+        """Sums an unknown stem's `stem_features`, unless a known stem leaves it no chance."""
+        lemma, kind, change = stem
+        score, size = 0, len(lemma)
+        if derivations := _derivation_sizes(stem.key, self.lexicon):
+            score += self._sum(_derivation_features(kind, derivations))
+        if rival:
+            rival_size = len(rival.lemma)
+            if not derivations and kind in ("noun", "verb") and stem != rival:
+                letters = rival_size if shape in ("lower", "initial") else 0
+                if letters >= _UNBEATABLE_RIVAL_LETTERS or (kind == "verb" and rival_size > 3):
+                    return None
+                score -= round(_COST_OF_RIVAL_LETTER * letters / self.weight_unit)
+            score += self._rival_score(kind, shape, size, rival.kind, rival_size)
+        own, paired = self._new_stem_score(kind, change, shape, size)
+        return score + own + self._last_letter_score(kind, lemma[-3:]), paired
+
+    def _weigh(self, own: list[str], paired: list[str]) -> _StemScore:
         return self._sum(own), list(filter(None, map(self._paired.get, paired)))
 
     def _sum(self, features: list[str]) -> int:

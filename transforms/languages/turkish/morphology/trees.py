@@ -5,67 +5,93 @@ the head, even of a coordination, a name or a light-verb phrase. UD heads these 
 Heads count from 1, and 0 is the root.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 HEAD_FIRST_RELATIONS = ("compound:lvc", "flat", "conj")
+_LEFT, _RIGHT = 0, 1
 
 
-def best_trees(scores: np.ndarray, lengths: list[int]) -> list[list[int]]:
+def best_trees(scores: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """Returns the best projective tree with one root for each sentence, by Eisner's algorithm.
 
     `scores[d, h, s]` is for word h as the head of word d in sentence s, and the diagonal is for d
-    as the root. What lies past a sentence's length is never used.
+    as the root. The result has a row of heads for each sentence. What lies past a sentence's length
+    means nothing, in either.
     """
     size, _, count = scores.shape
-    # Each chart is kept by [width, first word] or by [width, last word], so that slices line up.
-    right_by_first, right_by_last, left_by_first, left_by_last, arc_right, arc_left = np.zeros(
-        (6, size, size, count), scores.dtype
-    )
+    chart = _fill_chart(scores)
+    heads = np.zeros((count, size), np.intp)
+    sentence, last = np.arange(count), lengths - 1
+    word = _up_to(last)
+    left, right = chart.by_edge
+    totals = left[word, 0, sentence] + right[last - word, last, sentence]
+    root = (totals + scores[word, word, sentence]).argmax(0)
+    # Each round finds the outermost dependent in every open span of every sentence.
+    spans = [(sentence, root, np.zeros_like(root)), (sentence, root, last)]
+    while True:
+        sentence, head, edge = np.concatenate(spans, axis=1)
+        if not (is_open := head != edge).any():
+            return heads
+        sentence, head, edge = sentence[is_open], head[is_open], edge[is_open]
+        child = _outermost_child(chart, sentence, head, edge)
+        heads[sentence, child] = head + 1
+        first, last = np.minimum(head, child), np.maximum(head, child)
+        split = _split(chart, sentence, first, last)
+        spans = [(sentence, child, edge), (sentence, first, split), (sentence, last, split + 1)]
+
+
+class _Chart(NamedTuple):
+    """The best scores of spans, each by [side, width, word, sentence].
+
+    A span has its head at one end and reaches to its edge, on the head's left or right.
+    """
+
+    by_head: np.ndarray
+    by_edge: np.ndarray  # the same spans again, so that slices line up
+    arcs: np.ndarray  # by head, where the edge is its dependent
+
+
+def _fill_chart(scores: np.ndarray) -> _Chart:
+    size, _, count = scores.shape
+    chart = _Chart(*np.zeros((3, 2, size, size, count), scores.dtype))
+    (left_by_last, right_by_first), (left_by_first, right_by_last), (arc_left, arc_right) = chart
     for width in range(1, size):
         starts = size - width
         inside = (right_by_first[:width, :starts] + left_by_last[:width, width:][::-1]).max(0)
-        arc_right[width, :starts] = inside + _diagonal(scores[width:], starts)
-        arc_left[width, width:] = inside + _diagonal(scores[:, width:], starts)
+        arc_right[width, :starts] = inside + scores.diagonal(-width).T
+        arc_left[width, width:] = inside + scores.diagonal(width).T
         right = (arc_right[1 : width + 1, :starts] + right_by_last[:width, width:][::-1]).max(0)
         left = (left_by_first[:width, :starts] + arc_left[width:0:-1, width:]).max(0)
         right_by_first[width, :starts] = right_by_last[width, width:] = right
         left_by_first[width, :starts] = left_by_last[width, width:] = left
-
-    def trace(sentence: int, length: int) -> list[int]:
-        rf, rl = right_by_first[:, :, sentence], right_by_last[:, :, sentence]
-        lf, ll = left_by_first[:, :, sentence], left_by_last[:, :, sentence]
-        as_root = scores[:, :, sentence].diagonal()[:length]
-        root = int((lf[:length, 0] + rl[:length, length - 1][::-1] + as_root).argmax())
-        heads = [0] * length
-        pending = [(root, 0), (root, length - 1)]
-        while pending:
-            head, edge = pending.pop()
-            width = abs(edge - head)
-            if width < 2:
-                if width:
-                    heads[edge] = head + 1
-                continue
-            if edge > head:
-                totals = arc_right[1 : width + 1, head, sentence] + rl[:width, edge][::-1]
-                child = head + 1 + int(totals.argmax())
-            else:
-                totals = lf[:width, edge] + arc_left[width:0:-1, head, sentence]
-                child = edge + int(totals.argmax())
-            heads[child] = head + 1
-            pending.append((child, edge))
-            first, last = (head, child) if head < child else (child, head)
-            if (gap := last - first) > 1:
-                split = first + int((rf[:gap, first] + ll[:gap, last][::-1]).argmax())
-                pending += [(first, split), (last, split + 1)]
-        return heads
-
-    return [trace(sentence, length) for sentence, length in enumerate(lengths)]
+    return chart
 
 
-def _diagonal(scores: np.ndarray, size: int) -> np.ndarray:
-    rows, columns, sentences = scores.strides
-    return as_strided(scores, (size, scores.shape[2]), (rows + columns, sentences))
+def _up_to(limits: np.ndarray) -> np.ndarray:
+    """Counts from 0 to each limit, in a column that then repeats it. `argmax` takes no repeat."""
+    return np.minimum(np.arange(limits.max() + 1)[:, None], limits)
+
+
+def _outermost_child(
+    chart: _Chart, sentence: np.ndarray, head: np.ndarray, edge: np.ndarray
+) -> np.ndarray:
+    side = np.where(edge > head, _RIGHT, _LEFT)
+    first = np.minimum(head + 1, edge)
+    child = first + _up_to(abs(edge - head) - 1)
+    totals = chart.arcs[side, abs(child - head), head, sentence]
+    totals += chart.by_edge[side, abs(edge - child), edge, sentence]
+    return first + totals.argmax(0)
+
+
+def _split(chart: _Chart, sentence: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """Gives the last word under an arc that belongs to the arc's first word."""
+    between = last - first - 1
+    width = _up_to(between)
+    totals = chart.by_head[_RIGHT][width, first, sentence]
+    totals += chart.by_head[_LEFT][between - width, last, sentence]
+    return first + totals.argmax(0)
 
 
 def to_head_last(heads: list[int], deprels: list[str], relation: str) -> None:

@@ -14,23 +14,35 @@ UPOS_TAGS = (
 _INFLECTING = ("NOUN", "PROPN", "ADJ", "NUM", "PRON")
 
 
+def letter_features(word: str, shape: str) -> list[str]:
+    """Returns the features of a word's letters, each of which has the full weight."""
+    if shape == "digit":
+        word = f"{min(len(word.partition(chr(39))[0]), 5)}{word.lstrip('0123456789')}"
+    features = [f"w {word}", f"s {shape}", f"e {word[-2:]}", f"e {word[-3:]}", f"b {word[:4]}"]
+    if len(word) < 3:  # Its two ends are one.
+        del features[3]
+    if "'" in word:
+        features.append("s apostrophe")
+    return features
+
+
+def lemma_features(key: str, lexicon: Lexicon) -> tuple[str, ...]:
+    uses, upos, classes, _ = lexicon.get(key, UNKNOWN)
+    return f"l {key}", f"u {upos if uses else ''}", f"d {key[-3:]}", f"c {classes}"
+
+
+def lemma_weight(reading: Reading) -> int:
+    return round(reading.probability * FULL_WEIGHT)
+
+
 def lexical_features(
     word: str, shape: str, readings: list[Reading], lexicon: Lexicon
 ) -> dict[str, int]:
     """Returns the weighted features of a word's letters and possible lemmas."""
-    if shape == "digit":
-        word = f"{min(len(word.partition(chr(39))[0]), 5)}{word.lstrip('0123456789')}"
-    features = dict.fromkeys(
-        (f"w {word}", f"s {shape}", f"e {word[-2:]}", f"e {word[-3:]}", f"b {word[:4]}"),
-        FULL_WEIGHT,
-    )
-    if "'" in word:
-        features["s apostrophe"] = FULL_WEIGHT
-    for stem, _, probability in readings:
-        if weight := round(probability * FULL_WEIGHT):
-            key = stem.key
-            uses, upos, classes, _ = lexicon.get(key, UNKNOWN)
-            for name in (f"l {key}", f"u {upos if uses else ''}", f"d {key[-3:]}", f"c {classes}"):
+    features = dict.fromkeys(letter_features(word, shape), FULL_WEIGHT)
+    for reading in readings:
+        if weight := lemma_weight(reading):
+            for name in lemma_features(reading.stem.key, lexicon):
                 features[name] = features.get(name, 0) + weight
     return features
 

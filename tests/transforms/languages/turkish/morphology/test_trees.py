@@ -15,14 +15,14 @@ def is_projective(heads):
 def test_decoding_finds_the_best_of_all_projective_trees():
     lengths = [1, 2, 3, 4, 5, 5, 5, 5]
     scores = np.random.default_rng(0).normal(size=(5, 5, len(lengths))).astype(np.float32)
-    for index, found in enumerate(best_trees(scores, lengths)):
+    for index, found in enumerate(best_trees(scores, np.array(lengths)).tolist()):
         size = lengths[index]
         totals = {
             heads: sum(scores[w, head - 1 if head else w, index] for w, head in enumerate(heads))
             for heads in product(range(size + 1), repeat=size)
             if is_tree(heads) and is_projective(heads)
         }
-        assert tuple(found) == max(totals, key=totals.get)
+        assert tuple(found[:size]) == max(totals, key=totals.get)
 
 
 @pytest.mark.parametrize(
