@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -122,6 +123,21 @@ def test_a_fine_tuned_encoder_resolves_from_a_folder_and_trains_further(shards, 
     one, more = (load_ranker(str(tmp_path / f"{n}.pt"), "tr", str(moved)) for n in ("r", "more"))
     assert one.module.adapters.count_nonzero() > len(one.module.adapters) * 0.9
     assert 0 < (one.module.adapters - more.module.adapters).abs().max() < 0.01
+
+
+def test_frozen_epochs_keep_the_adapters_that_they_start_from(shards, tmp_path):
+    encoder = ("--encoder", shards.parent / "encoder", "--epochs", "1")
+    assert train(shards, tmp_path / "r.pt", *encoder) == 0
+    start = load_start(str(tmp_path / "r.pt"))
+    other = start._replace(weights=start.weights | {"adapters": start.weights["adapters"] + 0.05})
+    learnt = []
+    for number, each in enumerate((start, other)):
+        with mock.patch("pipelines.train.load_start", return_value=each):
+            flags = ("--start_from", "r.pt", "--frozen_epochs", "1")
+            assert train(shards, tmp_path / f"{number}.pt", *encoder, *flags) == 0
+        learnt.append(load_start(str(tmp_path / f"{number}.pt")).weights)
+    name = "members.0.reader.embedding.1.weight"
+    assert not torch.equal(learnt[0][name], learnt[1][name])
 
 
 def test_every_folder_of_shards_is_learnt_and_predictions_only_as_taught(shards, tmp_path):

@@ -53,8 +53,7 @@ class Card:
     encoder: EncoderSpec | None = None  # that the adapters belong to
     needs_morphology: bool = True
     decoding: dict[str, Decoding] = field(default_factory=dict)  # by mode
-    # By mode: the network's chances, and how often links of such a chance were right.
-    calibration: dict[str, tuple[list[float], list[float]]] = field(default_factory=dict)
+    calibration: dict[str, dict[str, float]] = field(default_factory=dict)  # weights, by mode
     trained_on: dict[str, Any] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
     feature_version: int = RANKER_FEATURE_VERSION

@@ -45,7 +45,8 @@ def decode(
     """Links each mention in turn. `chains` numbers the given entities from 1; 0 is none.
 
     With `by_entity`, the chances of an entity's mentions add up; else the best antecedent wins.
-    A mention never joins the entity of one of its rivals, and else follows its bond.
+    A mention never joins the entity of one of its rivals, and else follows its bond. Nor does the
+    network put it where a later rival's bond leads.
     """
     entities: list[int] = []
     confidences: list[float] = []
@@ -59,8 +60,10 @@ def decode(
             if candidate >= 0 and chance and not (chain and entities[candidate] in chain_of_entity):
                 before = totals.get(entities[candidate], 0.0)
                 totals[entities[candidate]] = before + chance if by_entity else max(before, chance)
-        barred = {entities[rival] for rival in rules.rivals.get(row, ()) if rival < row}
-        totals = {entity: total for entity, total in totals.items() if entity not in barred}
+        rivals = rules.rivals.get(row, ())
+        barred = {entities[rival] for rival in rivals if rival < row}
+        promised = {entities[bond] for r in rivals if (bond := rules.bonds.get(r, row)) < row < r}
+        totals = {e: total for e, total in totals.items() if e not in barred and e not in promised}
         best = max(totals, key=totals.__getitem__, default=row)
         bound = entities[rules.bonds[row]] if row in rules.bonds else None
         if chain in entity_of_chain:

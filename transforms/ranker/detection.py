@@ -27,6 +27,8 @@ SLOTS = (
 OVERT_SLOT, OBJECT_SLOT, OUTER_SLOT = 0, 3, 4
 CHOICES = len(PERSONS) + 1
 _PLACES = {tag: (slot, at) for slot, tags in enumerate(SLOTS) for at, tag in enumerate(tags, 1)}
+SURE = 0.5  # A mention that the detector doubts binds nothing.
+_OFTEN, _MOSTLY = 5, 0.6
 _EDGES_TRIED = 4
 _SHOWN = 0.99  # the certainty of a person that a word of its own spells out
 
@@ -82,10 +84,13 @@ def find_mentions(
     edges: Callable[[np.ndarray, int], np.ndarray],
     threshold: float,
     head_final: bool,
+    trusts_names: bool,
 ) -> list[Mention]:
     """Gives each mention that is likely enough. `edges` gives the chances of heads' edges."""
     certainty = (1 - chances[:, :, 0].astype(float)).clip(0, 0.999).round(3)
     certainty[0] = 0
+    if trusts_names:
+        certainty[:, OVERT_SLOT] = _with_repeated_names(words, certainty[:, OVERT_SLOT])
     best = chances[:, :, 1:].argmax(axis=2)
     local = (np.arange(len(certainty)) - words.starts[words.sentence]).tolist()
     sentences = words.sentence.tolist()
@@ -118,6 +123,15 @@ def find_mentions(
                 )
             ]
     return sorted([*_nested(overt), *zeros], key=lambda mention: mention.position)
+
+
+def _with_repeated_names(words: Words, certainty: np.ndarray) -> np.ndarray:
+    """A name that is a mention again and again is one everywhere, as in `İstanbul Ligi`."""
+    names = words.spelling * (words.has("capital") & words.has("name"))
+    found = np.bincount(names, certainty >= SURE)
+    is_known = (found >= _OFTEN) & (found >= _MOSTLY * np.bincount(names))
+    is_known[0] = False
+    return np.maximum(certainty, SURE * is_known[names])
 
 
 class Spans:

@@ -7,10 +7,10 @@ import numpy as np
 
 from schemas.document import PERSONS
 from transforms.features.cues import Arrays, Kind
+from transforms.ranker.detection import SURE
 
 Pairs = Iterator[tuple[int, int]]
 
-_SURE = 0.5  # A mention that the detector doubts binds nothing.
 _SECOND_SINGULAR = PERSONS.index("2sg")
 _RIVAL_SPEAKERS = 50
 
@@ -52,7 +52,7 @@ def _firsts(values: np.ndarray, among: np.ndarray) -> np.ndarray:
 
 
 def _is_sure(arrays: Arrays) -> np.ndarray:
-    return arrays["certainty"] >= _SURE
+    return arrays["certainty"] >= SURE
 
 
 def _subjects(arrays: Arrays) -> np.ndarray:

@@ -52,15 +52,21 @@ def check_ranker(ranker: str | None, language: str, encoder: str | None = None) 
         raise UsageError(
             f"the ranker {ranker} was trained on {card.language}, and --language is {language}"
         )
-    if file == ranker or card.encoder:
+    if file == ranker or (card.encoder and encoder):
         load_ranker(ranker, language, encoder)  # Only loading shows that all its parts work.
+    elif card.encoder:
+        _fetched(card.encoder.name, card.encoder.revision)
     kind, name = split_spec(_embeddings_of(card, file))
-    if kind == "hf":
-        from transforms.features.encoder import fetch
-
-        name = fetch(name)
+    name = _fetched(name) if kind == "hf" else name
     used = sorted(Path(name).glob("*")) if os.path.isdir(name) else [Path(name)] * bool(name)
     return " ".join(_digest(path) for path in (Path(file), *used) if path.is_file())
+
+
+def _fetched(name: str, revision: str | None = None) -> str:
+    need("transformers", "encoders", "a ranker with an encoder")
+    from transforms.features.encoder import fetch
+
+    return fetch(name, revision)
 
 
 def _digest(path: Path) -> str:
@@ -86,13 +92,13 @@ def _embeddings_of(card: Card, file: str) -> str:
 
 def load_encoder(spec: EncoderSpec | None, named: str | None, device: str = "cpu") -> "Encoder":
     """Loads the encoder that a user named, or else that of `spec`, and checks it against `spec`."""
-    need("transformers", "encoders", "a ranker with an encoder")
-    from transforms.features.encoder import Encoder, fetch
-
     name = named or (spec.name if spec else "")
     revision = spec.revision if spec and name == spec.name else None
     name = os.path.abspath(name) if os.path.isdir(name) else name
-    encoder = Encoder(name, fetch(name, revision), device)
+    folder = _fetched(name, revision)
+    from transforms.features.encoder import Encoder
+
+    encoder = Encoder(name, folder, device)
     if spec and not encoder.spec.is_like(spec):
         pinned = f" at revision {spec.revision}" if spec.revision else ""
         raise ProdropError(
@@ -117,6 +123,7 @@ def load_ranker(
     """Loads a shipped ranker or a local file. A ranker file is code: it must be trusted."""
     need("torch", "models", "resolving")
     from transforms.ranker.adapters import merge
+    from transforms.ranker.int8 import quantise
     from transforms.ranker.ranker import Ranker, best_device
 
     file = ranker_file(ranker, language)
@@ -128,6 +135,8 @@ def load_ranker(
         named = encoder or (_beside(card.encoder.name, file) if is_path else None)
         loaded = load_encoder(card.encoder, named, device)
         merge(loaded.adaptable(), module.adapters)
+        if device == "cpu":
+            quantise(loaded.model)
         embedder = Embedder(loaded.embed, loaded.width)
     else:
         embedder = _load_embedder(card, file)

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +14,34 @@ from schemas.lasting import lasting_id
 from schemas.sentence import Sentence
 from transforms.formats.zeros import without_nodes
 from transforms.ranker.card import Card, Decoding
+from transforms.ranker.confidence import confidences, evidence_of
 from transforms.ranker.decoding import Choices, decode
 from transforms.ranker.grammar import Rules, rules_of
 from transforms.ranker.problem import Problem
 
 _OF_THE_ENTITY = ("etype", "entity", "identity")
 
-# An entity's mentions with their confidences, by their places in the order of the text.
-_Members = dict[int, tuple[Mention, float]]
+
+class Decoded(NamedTuple):
+    entities: list[int]  # by row
+    chances: list[float]
+    chains: dict[int, list[int]]  # by entity: the rows that are kept, in the order of the text
+
+
+def decoded(
+    problem: Problem, choices: Choices, settings: Decoding, card: Card, singletons: bool = False
+) -> Decoded:
+    arrays = problem.cues.arrays
+    given, certainty = arrays["chain"].tolist(), arrays["certainty"].tolist()
+    by_entity = card.rules.by_entity
+    rules = rules_of(arrays) if by_entity else Rules({}, {})
+    entities, chances = decode(choices, given, certainty, settings, by_entity, rules)
+    chains: dict[int, list[int]] = {}
+    for row in np.argsort(problem.cues.order).tolist():
+        if certainty[row] >= settings.floor:
+            chains.setdefault(entities[row], []).append(row)
+    kept = ((entity, _kept_rows(problem, rows, singletons)) for entity, rows in chains.items())
+    return Decoded(entities, chances, {entity: rows for entity, rows in kept if rows})
 
 
 def resolved_mentions(
@@ -32,32 +53,47 @@ def resolved_mentions(
     singletons: bool = False,
 ) -> list[Mention]:
     """Gives the mentions that a document has once it is resolved, and changes nothing."""
-    arrays = problem.cues.arrays
-    chains, certainty = arrays["chain"].tolist(), arrays["certainty"].tolist()
-    by_entity = card.rules.by_entity
-    rules = rules_of(arrays) if by_entity else Rules({}, {})
-    entities, confidences = decode(choices, chains, certainty, settings, by_entity, rules)
-    groups: dict[int, _Members] = {}
-    for place, row in sorted((place, row) for row, place in enumerate(problem.cues.order)):
-        if certainty[row] >= settings.floor:
-            groups.setdefault(entities[row], {})[place] = (problem.mentions[row], confidences[row])
-    names = _free_names(document, problem)
-    curve = card.calibration.get(problem.mode, ([0, 1], [0, 1]))
+    entities, chances, chains = decoded(problem, choices, settings, card, singletons)
+    evidence = evidence_of(problem.cues.arrays, chances, list(chains.values()))
+    of_links = iter(confidences(evidence, card.calibration.get(problem.mode)).tolist())
+    names, lasting = _free_names(document, problem), _lasting_names(document, problem, entities)
     placed: dict[int, Mention] = {}
-    lasting = _lasting_names(document, problem, entities)
-    for entity, group in groups.items():
-        own = iter([lasting[entity]]) if entity in lasting else names
-        placed |= _entity(group, problem.mode, own, curve, singletons)
+    for entity, rows in chains.items():
+        mentions = [problem.mentions[row] for row in rows]
+        name = _given_entity(mentions, problem.mode) or lasting.get(entity) or next(names)
+        shared = _entity_attributes(mentions)
+        # "No antecedent" is also what a false mention scores.
+        of_first = min(chances[rows[0]], problem.cues.arrays["certainty"][rows[0]].item())
+        sure = [of_first, *islice(of_links, len(rows) - 1)]
+        for row, mention, confidence in zip(rows, mentions, sure, strict=True):
+            if not is_kept(mention, problem.mode):
+                mention = _linked(mention, name, confidence, shared)
+            placed[problem.cues.order[row]] = mention
     return [placed[place] for place in sorted(placed)]
 
 
-def _is_kept(mention: Mention, mode: str) -> bool:
+def _kept_rows(problem: Problem, rows: list[int], singletons: bool) -> list[int]:
+    mentions = [problem.mentions[row] for row in rows]
+    # In `extend`, a new overt mention is only the antecedent of a zero that has no given one.
+    if problem.mode == "extend" and (
+        _given_entity(mentions, problem.mode) or not any(each.is_zero for each in mentions)
+    ):
+        rows = [row for row, m in zip(rows, mentions, strict=True) if m.entity or m.is_zero]
+    is_chain = len(rows) > 1 or singletons or any(each.entity for each in mentions)
+    return rows if is_chain else []
+
+
+def _given_entity(mentions: list[Mention], mode: str) -> str | None:
+    return next((each.entity for each in mentions if is_kept(each, mode)), None)
+
+
+def is_kept(mention: Mention, mode: str) -> bool:
     """Says whether a mention's entity is given. What the detector found has none yet."""
     return mention.kind == "anchor" or (mode == "extend" and bool(mention.entity))
 
 
 def _free_names(document: Document, problem: Problem) -> Iterator[str]:
-    taken = {each.entity for each in problem.mentions if _is_kept(each, problem.mode)}
+    taken = {each.entity for each in problem.mentions if is_kept(each, problem.mode)}
     names = (f"{document.entity_prefix}e{number}" for number in count(1))
     return (name for name in names if name not in taken)
 
@@ -83,29 +119,6 @@ def _lasting_names(document: Document, problem: Problem, entities: list[int]) ->
     return names
 
 
-def _entity(
-    members: _Members, mode: str, names: Iterator[str], curve: tuple[list, list], singletons: bool
-) -> dict[int, Mention]:
-    mentions = [mention for mention, _ in members.values()]
-    given = next((each.entity for each in mentions if _is_kept(each, mode)), None)
-    # In `extend`, a new overt mention is only the antecedent of a zero that has no given one.
-    if mode == "extend" and (given or not any(each.is_zero for each in mentions)):
-        members = {at: (m, chance) for at, (m, chance) in members.items() if m.entity or m.is_zero}
-    if len(members) < (1 if singletons else 2) and not any(each.entity for each in mentions):
-        return {}
-    name, first = given or next(names), min(members)
-    shared = _entity_attributes(mentions)
-    # A link is right if both its ends are mentions, and both belong to the entity.
-    own = [chance * _certainty(mention) for mention, chance in members.values()]
-    calibrated = np.interp(np.multiply(own, [1.0, *own[:-1]]), *curve).tolist()
-    return {
-        at: mention
-        if _is_kept(mention, mode)
-        else _linked(mention, name, _of_first(mention, chance) if at == first else sure, shared)
-        for (at, (mention, chance)), sure in zip(members.items(), calibrated, strict=True)
-    }
-
-
 def _entity_attributes(mentions: list[Mention]) -> dict[str, str]:
     """CorefUD wants one type and one identity in all an entity's mentions: the commonest."""
     stated = Counter(
@@ -115,15 +128,6 @@ def _entity_attributes(mentions: list[Mention]) -> dict[str, str]:
         if each.attributes.get(name)
     )
     return dict(attribute for attribute, _ in reversed(stated.most_common()))
-
-
-def _of_first(mention: Mention, chance: float) -> float:
-    """ "No antecedent" is also what a false mention scores."""
-    return min(chance, _certainty(mention))
-
-
-def _certainty(mention: Mention) -> float:
-    return mention.confidence or 0.0 if mention.predicted and not mention.entity else 1.0
 
 
 def _linked(mention: Mention, entity: str, confidence: float, shared: dict[str, str]) -> Mention:

@@ -84,9 +84,9 @@ def detection_of(
             parts.append(edges(*inputs, side).cpu().numpy())
         return np.concatenate(parts)
 
-    array, threshold = chances.cpu().numpy(), card.rules.threshold
-    found = find_mentions(words, array, edge_chances, threshold, card.head_final) if edges else []
-    return Detection(array, found)
+    array = chances.cpu().numpy()
+    settings = (card.rules.threshold, card.head_final, card.rules.by_entity)
+    return Detection(array, find_mentions(words, array, edge_chances, *settings) if edges else [])
 
 
 @dataclass

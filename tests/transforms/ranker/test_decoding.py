@@ -46,6 +46,11 @@ def test_a_bond_overrules_the_network_and_a_rival_overrules_a_bond():
     assert decode(chances, *plain, Rules({2: 0}, {2: [0], 0: [2]})).entities == [0, 1, 1]
 
 
+def test_a_mention_does_not_take_the_place_to_which_its_later_rival_is_bound():
+    chances, rules = choices([], [0.8], [0, 0]), Rules({2: 0}, {1: [2], 2: [1]})
+    assert decode(chances, [0] * 3, [1] * 3, Decoding(), True, rules).entities == [0, 1, 0]
+
+
 @given(st.lists(st.integers(0, 3), min_size=1, max_size=12), st.integers(0, 1000))
 def test_given_chains_are_never_joined_or_divided(chains, seed):
     chance = np.random.default_rng(seed)

@@ -26,7 +26,7 @@ def found_with(words, targets, chances):
         steps = dict(zip(*targets.edges[side], strict=True))
         return np.eye(REACH)[[steps[head] for head in heads.tolist()]]
 
-    return find_mentions(words, chances, edges, 0.5, head_final=True)
+    return find_mentions(words, chances, edges, 0.5, head_final=True, trusts_names=True)
 
 
 def test_perfect_scores_give_back_the_gold_mentions():
@@ -54,3 +54,10 @@ def test_two_unknown_zeros_on_one_word_get_its_two_markers():
     words, _, chances = perfect(document)
     unknown = [replace(each, tag="Pro") for each in document.mentions[-2:]]
     assert {each.tag for each in with_guessed_tags(unknown, words, chances)} == {"P1pl", "A2sg"}
+
+
+def test_a_name_that_is_often_a_mention_is_one_inside_a_longer_name_too():
+    document = analysed("[Ankara](a) büyüdü.\n" * 5 + "[Ankara](a) Garı açıldı.\nİzmir Garı da.")
+    words, targets, chances = perfect(document)
+    chances[words.starts[5] + 1] = chances[0]
+    assert [m.sentence for m in found_with(words, targets, chances)] == [0, 1, 2, 3, 4, 5]

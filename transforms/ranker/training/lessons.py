@@ -21,7 +21,7 @@ _MOST_FEATURES = 30_000
 
 class Lesson(NamedTuple):
     example: Example
-    embedded: np.ndarray  # as the reader takes it, before an encoder has any adapter
+    embedded: np.ndarray  # as the reader takes it, while an encoder is frozen
     language: str
     is_taught: bool  # another ranker made its labels
 

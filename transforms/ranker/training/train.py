@@ -92,8 +92,14 @@ class _Run:
             if example.lower is not None and not self.card.vector_width:
                 self.teacher_width = example.lower.shape[1]
             is_needed = not self.start or not self.encoder or self.recipe.frozen_epochs
-            embedded = embed(example, self.embedder, self.encoder) if is_needed else example.ngrams
+            embedded = self._frozen(example) if is_needed else example.ngrams
             yield Lesson(example, embedded, source.language, source.is_taught)
+
+    def _frozen(self, example: Example) -> np.ndarray:
+        if not (self.start and self.encoder):
+            return embed(example, self.embedder, self.encoder)
+        with adapted(self.encoder.adaptable(), self.start.weights["adapters"].to(self.device)):
+            return embed(example, self.embedder, self.encoder)
 
     def train(self, checkpoint: Checkpoint, report: Callable[[Epoch], None]) -> Ranker:
         reseed(self.recipe.seed, 0)

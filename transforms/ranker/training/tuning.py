@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from schemas.document import Document, Mention
 from transforms.ranker.card import Card, Decoding
+from transforms.ranker.confidence import evidence_of
 from transforms.ranker.decoding import Choices
-from transforms.ranker.outcome import resolved_mentions
+from transforms.ranker.outcome import decoded, is_kept, resolved_mentions
 from transforms.ranker.problem import Problem
 from transforms.ranker.training.losses import gold_entities
 from transforms.scoring.scores import score_documents
@@ -22,7 +25,7 @@ _GRID = {
     "floor": (0.3, 0.4, 0.5),
 }
 _MARGIN = 0.05
-_LINKS_A_BIN = 200
+_FEWEST_LINKS = 400
 
 
 class Ranked(NamedTuple):
@@ -68,23 +71,26 @@ def judged_links(gold: Document, response: list[Mention]) -> Iterator[tuple[floa
         last[mention.entity] = entity
 
 
-def calibrate(
-    ranked: list[Ranked], settings: Decoding, card: Card
-) -> tuple[list[float], list[float]]:
-    """Gives a rising curve from the network's chances to the share of such links that are right."""
-    links = [
-        link
-        for gold, problem, choices in ranked
-        for link in judged_links(gold, resolved_mentions(gold, problem, choices, settings, card))
-    ]
-    if len(links) < 2 * _LINKS_A_BIN:
-        return [0.0, 1.0], [0.0, 1.0]
-    chances, right = np.array(links, float).T
-    edges = np.unique(
-        np.quantile(chances, np.linspace(0, 1, min(len(links) // _LINKS_A_BIN, 20) + 1))
-    )
-    bins = np.unique(np.searchsorted(edges, chances, side="right"), return_inverse=True)[1]
-    sizes = np.bincount(bins)
-    shares = isotonic_regression(np.bincount(bins, right) / sizes, weights=sizes).x
-    centres = np.bincount(bins, chances) / sizes
-    return [0.0, *centres.round(4).tolist()], [0.0, *shares.round(4).tolist()]
+def calibrate(ranked: list[Ranked], settings: Decoding, card: Card) -> dict[str, float]:
+    """Weighs the evidence for a link by whether such links are right; too few give no weights."""
+    tables, outcomes, names = [], [], []
+    for gold, problem, choices in ranked:
+        _, chances, chains = decoded(problem, choices, settings, card)
+        evidence = evidence_of(problem.cues.arrays, chances, list(chains.values()))
+        entities = gold_entities(gold, [replace(each, entity="") for each in problem.mentions])
+        links = [pair for rows in chains.values() for pair in pairwise(rows)]
+        judged = [not is_kept(problem.mentions[row], problem.mode) for _, row in links]
+        tables.append(np.stack(list(evidence.values()), axis=1)[judged])
+        outcomes += compress((0 < entities[a] == entities[b] for a, b in links), judged)
+        names = list(evidence)
+    if len(outcomes) < _FEWEST_LINKS:
+        return {}
+    table, right = np.concatenate(tables), np.array(outcomes)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = table @ weights
+        cost = np.logaddexp(0, odds).sum() - odds[right].sum() + weights @ weights / 2
+        return cost, table.T @ (expit(odds) - right) + weights
+
+    best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return dict(zip(names, best.round(3).tolist(), strict=True))
