@@ -203,7 +203,8 @@ def _strip_markup(line: str) -> _Plain:
 
 
 def _recognises(opening: Opening) -> bool:
-    settings = r"\A\s*+(#\s*(document|ranker|reviewed)\s*([=:].*)?\n\s*+)++[^#\t\n][^\t\n]*+$"
+    keys = "document|ranker|reviewed|anchors|describes"
+    settings = rf"\A\s*+(#\s*({keys})\s*([=:].*)?\n\s*+)++[^#\t\n][^\t\n]*+$"
     zero = rf"\A(?!#)[^\t{{]*+\{{([AP][123](sg|pl)|Obj|Pro) +{_LABEL}\}}"
     return opening.has(rf"{settings}|{zero}|\A# document = .*\n(#.*\n)*+\n")
 

@@ -110,6 +110,11 @@ def test_anchors_stay_anchors_and_the_rest_of_a_dialog_is_counted():
     assert {"roles", "directed links", "turn bounds"} <= written("inline", dialog)[1].keys()
 
 
+def test_a_file_may_open_with_its_anchors():
+    text = "# anchors = yes\n# describes = k\n[sarı kare](k)\n@ece Al{A2sg can}{Obj k}.\n"
+    assert detect_format(".txt", text.encode()).name == "inline"
+
+
 def test_a_prediction_stays_one_until_its_document_is_marked_reviewed():
     guess = Mention("d1.e1", 0, (2,), predicted=True, link_predicted=True, confidence=0.9)
     document = Document("a", [Sentence.from_forms(["[", "Elif"])], [guess], ranker="small")
