@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from json.encoder import encode_basestring as _quoted
 from typing import IO, Any, NamedTuple
 
 from schemas.errors import ProdropError, Reject
@@ -22,6 +23,11 @@ class FileEntry:
     sha256: str
 
 
+def file_line(path: str, size: int, sha256: str) -> bytes:
+    """Is `to_json` of a `FileEntry`, for a manifest that lists millions."""
+    return f'{{"path": {_quoted(path)}, "size": {size}, "sha256": "{sha256}"}}\n'.encode()
+
+
 class Claim(NamedTuple):
     """Says that a file is ours for as long as it has this content, or one of these stamps."""
 
@@ -30,6 +36,11 @@ class Claim(NamedTuple):
     sha256: str
     stamp: str = ""  # as it was written
     listed: str = ""  # as it was found under a name in our manifest, perhaps edited
+
+    def to_line(self) -> bytes:
+        """Is `to_json`, which takes several times as long over so small a record."""
+        texts = ", ".join(map(_quoted, self[2:]))
+        return f"[{_quoted(self.path)}, {self.size}, {texts}]\n".encode(errors="backslashreplace")
 
 
 @dataclass(frozen=True, order=True)

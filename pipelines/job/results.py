@@ -6,6 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import Any
 
 from schemas.errors import ProdropError
@@ -18,6 +19,7 @@ from schemas.manifest import (
     Claim,
     FileEntry,
     Receipt,
+    file_line,
     json_blocks,
     to_json,
 )
@@ -168,7 +170,7 @@ class Results:
             "format_version": MANIFEST_VERSION,
             "options": options,
             "inputs": self._column("SELECT json FROM sources ORDER BY name"),
-            "files": (to_json({"path": p, "size": n, "sha256": sha}, None) for p, n, sha in files),
+            "files": starmap(file_line, files),
             **{name: getattr(summary, name) for name in ("counts", "repairs", "losses", "notes")},
         }
         return output.put(MANIFEST, json_blocks(manifest))

@@ -10,17 +10,19 @@ import platform
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 
+from pipelines.job.fingerprints import job_fingerprint, setup_stamp
 from pipelines.job.inventory import folder_sum, listing_sum
 from pipelines.job.lease import lease_on
 from pipelines.job.output_folder import OutputFolder, load_batch
 from pipelines.job.progress import Progress
 from pipelines.job.results import Results, Summary
-from pipelines.job.settings import Settings, job_fingerprint
-from pipelines.job.state import Seal, find_token, open_state, seal_path
+from pipelines.job.settings import Settings
+from pipelines.job.state import Seal, find_token, load_seal, open_state, seal_path
 from pipelines.runtime.logs import log_event
 from pipelines.runtime.process import import_beam
 from schemas.errors import ProdropError, Reject
@@ -76,6 +78,17 @@ class Job:
     def _list(self) -> Listing:
         return Listing(self.settings.inputs, self.settings.reading.treebank, self.settings.output)
 
+    @cached_property
+    def _options(self) -> dict[str, Any]:
+        return self.settings.result_options()
+
+    def _fingerprint(self, setup: str, token: str | None) -> str:
+        """Checks and hashes the models, unless the last run did with the same setup."""
+        seal = load_seal(Destination(self.settings.output, token)) if token and setup else None
+        if seal and seal.setup == setup:
+            return seal.job
+        return job_fingerprint(self._options)
+
     def dry_run(self) -> int:
         """Has the runner check the graph and options, and touches no output."""
         from pipelines.job.graph import run_graph
@@ -92,15 +105,14 @@ class Job:
         settings = self.settings
         with self._step("list"):
             # All that can be refused is refused before the output is touched.
-            listing, options = self._list(), settings.result_options()
-            job = job_fingerprint(options)
-            is_first = not find_token(settings.output)
+            listing, setup, token = self._list(), setup_stamp(settings), find_token(settings.output)
+            job, is_first = self._fingerprint(setup, token), not token
             if is_first:
                 require_a_source(listing, settings.inputs, settings.reading)
             self.lease.acquire()
             output = open_state(settings.output)
             fingerprint = fingerprint_of([job, listing.digest])
-            seal = None if settings.force else output.load(seal_path(output), Seal.from_json)
+            seal = None if settings.force else load_seal(output)
             is_done = (
                 seal
                 and seal.fingerprint == fingerprint
@@ -108,9 +120,11 @@ class Job:
             )
         results = Results(listing.skipped)
         if seal and is_done:
+            if seal.setup != setup:
+                output.save(seal_path(output), replace(seal, job=job, setup=setup))
             return self._write_run(output, Summary(**seal.summary), results, [])
         with self._step("check earlier work"):
-            folder = OutputFolder(output)
+            options, folder = self._options, OutputFolder(output)
             work = self._divide(listing, folder, results, job)
             if not is_first and not results.chunks:
                 require_a_source(listing, settings.inputs, settings.reading)
@@ -140,7 +154,9 @@ class Job:
         outcome = self._write_run(output, results.summary(), results, removed)
         stamp = results.write_manifest(output, options, outcome.summary)
         total = strangers + listing_sum(results.stamps()) + listing_sum([(MANIFEST, stamp)])
-        output.save(seal_path(output), Seal(fingerprint, total, asdict(outcome.summary)))
+        output.save(
+            seal_path(output), Seal(fingerprint, total, asdict(outcome.summary), job, setup)
+        )
         folder.drop_claims()
         return outcome
 

@@ -1,19 +1,16 @@
-"""What a conversion was asked to do, and the fingerprints that say whether it is done already."""
+"""What a conversion was asked to do, and which of that affects its results."""
 
-import os
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from pipelines.runtime.runner_names import is_direct
 from schemas.errors import UsageError
-from schemas.tables import EXAMPLES
 from transforms import storage
-from transforms.analysis.analyzers import model_fingerprint
 from transforms.reading.batches import Words
 from transforms.reading.inputs import ReadOptions
 from transforms.reading.loading import treebank_loaders
+from transforms.writing.layout import EXAMPLES
 from transforms.writing.resuming import fingerprint_of
 
 # The flags that may name a model's file or folder, which every worker must be able to open.
@@ -67,6 +64,13 @@ class Settings:
     def is_small(self) -> bool:
         return (self.ranker or "small").lower() == "small"
 
+    @property
+    def needs_only_the_package(self) -> bool:
+        """Whether no file but the inputs and prodrop's own can change the results."""
+        is_shipped = self.is_small or str(self.ranker).lower() == "large"
+        others = (self.analyzer_model, self.stanza_dir, self.encoder, self.reading.treebank)
+        return is_shipped and self.analyzer != "stanza" and not any(others)
+
     def seconds_for(self, words: Words) -> float:
         analysed = sum(words) if self.reanalyze else words.raw
         resolved = 0 if self.resolve == "none" else sum(words)
@@ -84,6 +88,8 @@ class Settings:
 
     def result_options(self) -> dict[str, Any]:
         """Gives the options that affect results, each file as a hash. It checks the models."""
+        from transforms.analysis.analyzers import model_fingerprint
+
         model, stanza_dir = (
             path and storage.local_copy(path) for path in (self.analyzer_model, self.stanza_dir)
         )
@@ -134,18 +140,3 @@ def _treebank_hash(path: str) -> str:
     return fingerprint_of(
         [(Path(file).name, each) for file, each in zip(loaders, digests, strict=True)]
     )
-
-
-def job_fingerprint(options: dict[str, Any], root: Path = Path(__file__).parents[2]) -> str:
-    """Hashes the options and every packaged file, code or data.
-
-    A version number would miss an install from git between two releases.
-    """
-    digests = {}
-    for package in ("schemas", "transforms", "pipelines/job"):
-        for folder, folders, names in os.walk(root / package):
-            folders[:] = set(folders) - {"__pycache__"}
-            for path in (f"{folder}/{name}" for name in names if name[0] != "."):
-                digests[path.removeprefix(str(root))] = storage.checksum(storage.read_blocks(path))
-    libraries = [version(name) for name in ("pyarrow", "numpy")]
-    return fingerprint_of([options, sorted(digests.items()), libraries])

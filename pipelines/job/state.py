@@ -25,6 +25,8 @@ class Seal:
     fingerprint: str  # of the job and the listing of its input
     folder: int  # the `listing_sum` of the output
     summary: dict[str, Any]
+    job: str = ""  # the job's fingerprint, which holds for as long as this does:
+    setup: str = ""  # its `setup_stamp`
 
     @classmethod
     def from_json(cls, data: bytes) -> "Seal":
@@ -33,6 +35,10 @@ class Seal:
 
 def seal_path(output: Destination) -> str:
     return output.state_path(STATE, "seal")
+
+
+def load_seal(output: Destination) -> Seal | None:
+    return output.load(seal_path(output), Seal.from_json)
 
 
 def _field(folder: str, relative: str, name: str) -> str | None:

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable
 from types import ModuleType
-from typing import NoReturn, cast
+from typing import Any, NoReturn, cast
 
 # Beam imports these where they are installed, which doubles the time of a small job.
 _FOR_THE_CLOUD = (
@@ -31,6 +31,25 @@ def import_beam(*, with_cloud: bool) -> None:
     finally:
         for name in hidden:
             del sys.modules[name]
+    if "pandas" in hidden:
+        _keep_pandas_from_arrow()
+
+
+class _NoPandas:
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
+def _keep_pandas_from_arrow() -> None:
+    """Arrow imports pandas as it makes its first array, and does not try again if that fails."""
+    import pyarrow
+
+    sys.meta_path.insert(0, finder := cast(Any, _NoPandas()))
+    try:
+        pyarrow.array([])
+    finally:
+        sys.meta_path.remove(finder)
 
 
 def favour_throughput() -> None:

@@ -2,9 +2,9 @@ import os
 import shutil
 
 import pytest
-from jobs import convert, corpus, put, record, results
+from jobs import convert, corpus, put, record, results, run
 
-from pipelines.job.settings import job_fingerprint
+from pipelines.job.fingerprints import job_fingerprint
 from transforms.storage.local import Disk
 
 pytestmark = pytest.mark.usefixtures("small_chunks")
@@ -75,6 +75,32 @@ def test_the_fingerprint_covers_every_packaged_file(tmp_path):
         put(tmp_path / "transforms/languages" / name, "abc")
         prints.add(job_fingerprint({}, tmp_path))
     assert len(prints) == 5
+
+
+@pytest.mark.parametrize("flags", [[], ["--resolve", "all"]])
+def test_an_unchanged_run_loads_no_large_library_and_opens_no_model(tmp_path, flags):
+    source, out = put(tmp_path / "a.txt", "Annem geldi."), tmp_path / "out"
+    assert convert(source, out, *flags) == 0
+    script = """if True:
+        import sys
+        sys.modules.update(dict.fromkeys(["apache_beam", "torch"]))
+        sys.addaudithook(lambda event, values: event == "open" and print("opened", values[0]))
+        from pipelines.convert import main
+        status = main()
+        sys.exit(status or sorted({"numpy", "pyarrow"} & set(sys.modules)) or 0)
+    """
+    printed = run(source, out, *flags, program=("-c", script))
+    assert "Unchanged" in printed and "seal" in printed
+    assert ".npz" not in printed and ".pt\n" not in printed
+
+
+def test_changed_code_redoes_all_and_code_that_was_only_touched_nothing(tmp_path, monkeypatch):
+    code = put(tmp_path / "transforms/a.py", "one")
+    monkeypatch.setattr("pipelines.job.fingerprints._packaged_files", lambda _: [str(code)])
+    source, out = put(tmp_path / "a.conllu", corpus()), tmp_path / "out"
+    for text, chunks in (("one", 1), ("two", 1), ("two", 0)):
+        put(code, text)
+        assert redone(source, out, "--to", "corefud") == chunks
 
 
 def test_adding_changing_and_removing_each_redo_one_chunk(folders, capsys):

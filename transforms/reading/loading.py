@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from schemas.document import Document
 from schemas.errors import FormatError, ProdropError, Reject
@@ -12,6 +12,7 @@ from transforms import storage
 from transforms.formats.registry import FORMATS, read_source
 from transforms.formats.source import Source
 from transforms.reading.inputs import ReadOptions, find_inputs, open_checked
+from transforms.reading.listing import InputFile
 from transforms.reading.names import readable
 from transforms.reading.pieces import Piece, cut_source, read_whole
 
@@ -39,12 +40,13 @@ def load_piece(
         return
     if piece.digest != piece.digest_of(contents):
         raise ProdropError(f"{piece.files[0].path} changed while it was being read; run again")
-    first, *siblings = (
-        Source(data, file.relative, file.name, options.encoding, options.layer)
-        for data, file in zip(contents, piece.files, strict=True)
-    )
-    source = replace(
-        first,
+    first, *siblings = zip(contents, piece.files, strict=True)
+
+    def source_of(data: bytes, file: InputFile, **more: Any) -> Source:
+        return Source(data, file.relative, file.name, options.encoding, options.layer, **more)
+
+    source = source_of(
+        *first,
         columns=options.columns,
         is_response=options.is_response,
         may_be_written=options.may_be_written,
@@ -53,7 +55,7 @@ def load_piece(
         part=piece.part,
         continues=piece.continues,
         preamble=piece.preamble,
-        siblings=siblings,
+        siblings=[source_of(*each) for each in siblings],
         treebank=treebank_loaders(options.treebank) if options.treebank else None,
     )
     names = dict(piece.stored)
@@ -61,10 +63,12 @@ def load_piece(
         if isinstance(item, Document):
             item.source = names.get(item.source, item.source)
         yield item
-    counts.update({f"repaired/{kind}": count for kind, count in (+source.repairs).items()})
-    counts.update({f"lost/reading/{kind}": count for kind, count in (+source.losses).items()})
-    if not options.format:
-        counts.update({f"guessed/{kind}": count for kind, count in source.guesses.items()})
+    guesses = {} if options.format else source.guesses
+    groups = {"repaired": source.repairs, "lost/reading": source.losses, "guessed": guesses}
+    for group, kinds in groups.items():
+        for kind, count in kinds.items():
+            if count > 0:
+                counts[f"{group}/{kind}"] += count
 
 
 @cache

@@ -64,6 +64,8 @@ def _name_stored(sources: list[list[Piece]], batch: Batch) -> list[list[Piece]]:
 
     def renamed(piece: Piece) -> Piece:
         if not piece.stored:
+            if all(own[file.name] == file.name for file in piece.files):
+                return piece
             files = tuple(file._replace(name=own[file.name]) for file in piece.files)
             return replace(piece, files=files)
         return replace(

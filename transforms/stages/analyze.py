@@ -24,6 +24,8 @@ def analyze(chunk: Chunk, model: str | None, stanza_dir: str | None, **options: 
 
 
 def _copy(reanalyze: bool, document: Document) -> Document:
+    if not document.sentences and not document.mentions:  # Raw text is only given new values.
+        return copy(document)
     is_left_alone = not reanalyze and given_morphology(document) == "ud"
     return copy(document) if is_left_alone else deep_copy(document)
 

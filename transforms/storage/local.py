@@ -1,6 +1,7 @@
 """Files on disk."""
 
 import heapq
+import io
 import os
 import re
 import time
@@ -13,6 +14,8 @@ from transforms.storage.store import Entry, Opened
 
 _TEMPORARY = re.compile(r"(?:^|/)\.(\w*)-[0-9a-f]{16}\.tmp$").search
 _WHOLE_SECONDS = re.compile(r"0{9}:\d+$").search
+_LEAST_WRITE_BYTES = 1 << 16
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 _FINE_TICK_SECONDS, _COARSE_TICK_SECONDS = 0.02, 2.0
 
 
@@ -35,7 +38,30 @@ def is_temporary(path: str, tag: str) -> bool:
     return bool(tag and (match := _TEMPORARY(path)) and match[1] == tag)
 
 
+def _gathered(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Joins small blocks, since each write is a call to the system."""
+    held, size = [], 0
+    for block in blocks:
+        held.append(block)
+        if (size := size + len(block)) >= _LEAST_WRITE_BYTES:
+            yield b"".join(held)
+            held, size = [], 0
+    yield b"".join(held)
+
+
+def _is_about_a_write(error: OSError) -> bool:
+    return error.filename is None or bool(_TEMPORARY(str(error.filename)))
+
+
+def _new_name() -> str:
+    return os.urandom(8).hex()
+
+
 class Disk:
+    def __init__(self) -> None:
+        # A name that a folder has just held is quicker to make again, by a sixth of a small write.
+        self._usual_name = _new_name()
+
     def stat(self, path: str) -> Entry:
         try:
             status = os.stat(path)
@@ -47,25 +73,41 @@ class Disk:
 
     @contextmanager
     def open(self, path: str) -> Iterator[Opened]:
-        with open(path, "rb") as file:
+        # A size of buffer spares the question whether the file is a terminal.
+        with open(path, "rb", buffering=io.DEFAULT_BUFFER_SIZE) as file:
             yield Opened(file)
 
     def write(self, path: str, blocks: Iterable[bytes], tag: str) -> str:
-        folder = os.path.dirname(path) or "."
-        temporary = f"{folder}/.{tag}-{os.urandom(8).hex()}.tmp"
+        temporary = None
         try:
-            if not os.path.isdir(folder):
-                os.makedirs(folder, exist_ok=True)
-            with open(temporary, "wb") as file:
-                file.writelines(blocks)
+            temporary, descriptor = self._create(os.path.dirname(path) or ".", tag)
+            try:
+                for block in _gathered(blocks):
+                    while block:
+                        block = block[os.write(descriptor, block) :]
+            finally:
+                os.close(descriptor)
             os.replace(temporary, path)
         except BaseException as error:
-            with suppress(OSError):
-                os.remove(temporary)
-            if isinstance(error, OSError) and error.errno and error.filename in (None, temporary):
+            if temporary:
+                with suppress(OSError):
+                    os.remove(temporary)
+            if isinstance(error, OSError) and error.errno and _is_about_a_write(error):
                 raise OSError(error.errno, error.strerror, path) from None
             raise
         return _stamp(os.stat(path))
+
+    def _create(self, folder: str, tag: str) -> tuple[str, int]:
+        """Opens a temporary file that no other write has."""
+        temporary = f"{folder}/.{tag}-{self._usual_name}.tmp"
+        try:
+            return temporary, os.open(temporary, _CREATE, 0o666)
+        except FileExistsError:
+            pass
+        except (FileNotFoundError, NotADirectoryError):
+            os.makedirs(folder, exist_ok=True)
+        temporary = f"{folder}/.{tag}-{_new_name()}.tmp"
+        return temporary, os.open(temporary, _CREATE, 0o666)
 
     def delete(self, path: str) -> None:
         os.remove(path)

@@ -17,7 +17,7 @@ def scratch_database(schema: str) -> sqlite3.Connection:
 
 def path_bytes(path: str) -> bytes:
     """A name on disk need not be UTF-8, which SQLite's text must."""
-    return path.encode(errors="surrogateescape")
+    return path.encode("utf-8", "surrogateescape")
 
 
 def path_text(data: bytes) -> str:

@@ -70,7 +70,7 @@ class Destination:
         """Notes files before they are written, so that after a kill the next run knows them."""
         path = self.state_path(layout.CLAIMS, uuid.uuid4().hex, ".jsonl")
         if self.token:
-            self.put(path, (to_json(claim, indent=None) for claim in claims))
+            self.put(path, map(Claim.to_line, claims))
         return path
 
     def write(self, contents: Mapping[str, bytes]) -> dict[FileEntry, str]:

@@ -3,10 +3,11 @@
 import re
 
 from schemas.manifest import STATE
-from schemas.tables import EXAMPLES
 from transforms.formats.registry import FORMATS, WRITABLE
 from transforms.reading.names import name_hash
 
+# Named as its table is in `schemas.tables`, which an unchanged run cannot afford to import.
+EXAMPLES = "examples"
 OUTPUTS = (*WRITABLE, "parquet", EXAMPLES, "html")
 DEFAULT_OUTPUTS = ("corefud", "itcc", "ontonotes", "clones", "parquet")
 INDEX_PAGE = "html/index.html"
