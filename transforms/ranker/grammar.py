@@ -1,17 +1,20 @@
 """What is not left to the network: mentions that must share an entity, and those that cannot."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from schemas.document import PERSONS
 from transforms.features.cues import Arrays, Kind
+from transforms.features.speech import NARRATION
 from transforms.ranker.detection import SURE
 
 Pairs = Iterator[tuple[int, int]]
 
-_SECOND_SINGULAR = PERSONS.index("2sg")
+_FIRST_SINGULAR, _SECOND_SINGULAR = PERSONS.index("1sg"), PERSONS.index("2sg")
+_FEWEST_OF_A_NARRATOR, _FEWEST_SPOKEN = 20, 10  # mentions
 _RIVAL_SPEAKERS = 50
 
 
@@ -70,6 +73,28 @@ def _one_participant(arrays: Arrays) -> Pairs:
     says_you = (arrays["who"] == _SECOND_SINGULAR) & (arrays["speakers"] == 2)
     among = (arrays["says_i"] | says_you | (arrays["full_name"] > 0)) & _is_sure(arrays)
     return _matches(arrays, "participant", among, _firsts(arrays["participant"], among))
+
+
+def _is_told(arrays: Arrays) -> np.ndarray:
+    return (arrays["voice"] == NARRATION) & (arrays["speaker"] == 0)
+
+
+def _narrators_i(arrays: Arrays) -> list[int]:
+    """Only a long story that marks its speech shows that the rest is one person's."""
+    is_i = (arrays["who"] == _FIRST_SINGULAR) & (arrays["reporter"] != 3) & _is_sure(arrays)
+    rows = np.flatnonzero(_is_told(arrays) & is_i).tolist()
+    marks_speech = np.count_nonzero(arrays["voice"] != NARRATION) >= _FEWEST_SPOKEN
+    return rows if marks_speech and len(rows) >= _FEWEST_OF_A_NARRATOR else []
+
+
+def _one_narrator(arrays: Arrays) -> Pairs:
+    rows = _narrators_i(arrays)
+    return ((row, rows[0]) for row in rows[1:])
+
+
+def _narrator_and_others(arrays: Arrays) -> Pairs:
+    others = _is_told(arrays) & (arrays["speech_role"] == 3) & ~arrays["reflexive"]
+    return product(_narrators_i(arrays)[:1], np.flatnonzero(others).tolist())
 
 
 def _one_name(arrays: Arrays) -> Pairs:
@@ -135,10 +160,11 @@ def _one_inside_another(arrays: Arrays) -> Pairs:
         around.append(row)
 
 
-BONDS = (_one_participant, _one_name, _an_acronym, _a_reflexive)
+BONDS = (_one_participant, _one_narrator, _one_name, _an_acronym, _a_reflexive)
 RIVALS = (
     _two_speakers,
     _two_speakers_own,
+    _narrator_and_others,
     _owner_and_owned,
     _subject_and_object,
     _one_inside_another,

@@ -108,6 +108,16 @@ def test_a_name_holds_past_its_dates_and_far_beyond_the_window(ranker):
     assert [each.entity for each in named[-2:]] == [first.entity] * 2
 
 
+def test_a_narrator_is_one_person_and_not_those_whom_she_quotes():
+    scene = 'Kapıyı açtım.\nEmre içeri girdi.\n"Çok üşüdüm," dedi.\n\n' + "Yağmur yağdı.\n" * 40
+    document = resolved([analysed(scene * 21)], "small")["belge"]
+    told, quoted = (
+        {each.entity for each in document.mentions if document.text_of(each) == text}
+        for text in ("açtım{A1sg}", "üşüdüm{A1sg}")
+    )
+    assert len(told) == 1 and told.isdisjoint(quoted)
+
+
 @pytest.mark.parametrize("ranker", ["small", "large"])
 def test_a_greeting_is_no_entity(ranker):
     text = "@ece Merhaba Mert.\n@mert Merhaba Ece.\n@ece Günaydın.\n@mert Günaydın."
