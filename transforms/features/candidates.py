@@ -6,6 +6,7 @@ from transforms.features.cues import Arrays, Kind
 from transforms.features.speech import NARRATION
 
 _PERSONS_AND_MORE = 8
+_MOST_ANCHORS = 24
 
 
 def no_candidates(arrays: Arrays, window: int, version: int) -> np.ndarray:
@@ -13,7 +14,10 @@ def no_candidates(arrays: Arrays, window: int, version: int) -> np.ndarray:
 
 
 def far_candidates(arrays: Arrays, window: int, version: int) -> np.ndarray:
-    """Gives, for each likeness, the last mention before the window that has it, or -1."""
+    """Gives, for each likeness, the last mention before the window that has it, or -1.
+
+    The things of a situation are always at hand, so its anchors are candidates too.
+    """
     count = len(arrays["kind"])
     rows = np.arange(count)
     found: list[np.ndarray] = []
@@ -24,6 +28,9 @@ def far_candidates(arrays: Arrays, window: int, version: int) -> np.ndarray:
         is_new = np.all([row != earlier for earlier in found], axis=0)
         fits = (at >= 0) & (key == wanted) & (wanted != 0) & (row < rows - window) & is_new
         found.append(np.where(fits, row, -1))
+    for anchor in np.flatnonzero(arrays["is_anchor"])[:_MOST_ANCHORS] if version > 1 else ():
+        is_new = np.all([earlier != anchor for earlier in found], axis=0)
+        found.append(np.where((anchor < rows - window) & is_new, anchor, -1))
     return np.stack(found, axis=1)
 
 

@@ -113,6 +113,7 @@ def _syntax(words: Words, profiles: list[Profile], arrays: Arrays) -> Arrays:
     plural = np.array([p.number == "Plur" for p in profiles])
     return {
         "kind": kind,
+        "is_anchor": np.array([p.kind == "anchor" for p in profiles]),
         "first": first,
         "last": last,
         "word": word,
