@@ -183,10 +183,9 @@ class Document:
         sentence, words = self.sentences[mention.sentence], mention.words
         if words and self.text and sentence.offsets and words[-1] - words[0] < len(words):
             return self.text[sentence.offsets[words[0] - 1][0] : sentence.offsets[words[-1] - 1][1]]
-        forms = sentence.forms
         if words:
-            return " ".join(forms[word - 1] for word in words)
-        owner = forms[mention.owner - 1] if mention.owner else ""
+            return " ".join(sentence.forms_of(words))
+        owner = sentence.forms[mention.owner - 1] if mention.owner else ""
         return f"{owner}{{{mention.tag or 'Pro'}}}" if mention.is_zero else "…"
 
     @property

@@ -119,9 +119,15 @@ class Sentence:
 
     def word(self, word: int) -> Word:
         """Gives one word by its CoNLL id."""
-        tags = (self.lemmas, self.upos, self.xpos, self.feats)
-        columns = (self.forms, *tags, self.heads, self.deprels, self.deps, self.misc)
-        return Word._make((word, *(column[word - 1] for column in columns)))
+        at = word - 1
+        tags = (self.lemmas[at], self.upos[at], self.xpos[at], self.feats[at])
+        tree = (self.heads[at], self.deprels[at], self.deps[at])
+        return Word(word, self.forms[at], *tags, *tree, self.misc[at])
+
+    def forms_of(self, words: Sequence[int]) -> list[str]:
+        """Takes ascending ids, one or more."""
+        forms = self.forms[words[0] - 1 : words[-1]]
+        return forms if len(forms) == len(words) else [self.forms[word - 1] for word in words]
 
     @property
     def node_ids(self) -> list[NodeId]:

@@ -15,11 +15,14 @@ overt if a nominative stands since the last agreement, and a possessive goes by 
 """
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
 from operator import attrgetter
 
 from schemas.document import Document, Marker, MarkerStatus
 from schemas.sentence import Sentence, parse_pairs
+from schemas.undecoded import COREFERENCE, Decoded, Undecoded
 from transforms.analysis.zero_tags import tag_zeros
 from transforms.languages import DEFAULT_LANGUAGE, Language, settle_language
 from transforms.languages.persons import person_of, shown_tags
@@ -33,28 +36,72 @@ def detect_markers(document: Document, language: str = DEFAULT_LANGUAGE) -> None
     settled = settle_language(document, language)
     document.markers = [
         marker
-        for index, sentence in enumerate(document.sentences)
-        if sentence.comment("anchors") is None
+        for index, sentence in _prose(document.sentences)
         for marker in sentence_markers(sentence, index, settled)
     ]
     tag_zeros(document)
 
 
-def sentence_markers(sentence: Sentence, index: int, language: Language) -> list[Marker]:
-    """Gives a sentence's markers by word, the possessive first."""
+def detect_markers_on_demand(document: Document, language: str = DEFAULT_LANGUAGE) -> None:
+    """Is `detect_markers`, put off for as long as the document's mentions are not decoded."""
+    undecoded = COREFERENCE.decoder_of(document)
+    if not undecoded or document.other_layers:
+        detect_markers(document, language)
+        return
+    settled = settle_language(document, language)
+    sentences = document.sentences.copy()
+    bare = Document(document.id, sentences, language=settled.code, analyzer=document.analyzer)
+    decode, count = partial(_detected, undecoded, bare), partial(_count, sentences, settled)
+    COREFERENCE.defer(document, replace(undecoded, decode=decode, count_markers=count))
+
+
+def _detected(undecoded: Undecoded, bare: Document) -> Decoded:
+    mentions, _, as_read = undecoded.decode()
+    detect_markers(document := replace(bare, mentions=mentions))
+    return mentions, document.markers, as_read
+
+
+def _count(sentences: list[Sentence], language: Language) -> int:
+    """Finds the markers, but not their statuses."""
+    count = 0
+    for _, sentence in _prose(sentences):
+        possessives, agreement = _shown(sentence, language)
+        if language.markers.infers_third_person:
+            predicates = {word: _predicate(sentence, word, language) for word in agreement}
+            agreement |= _inferred(sentence, predicates, _subjects(sentence), language)
+        count += len(possessives) + len(agreement)
+    return count
+
+
+def _prose(sentences: list[Sentence]) -> Iterator[tuple[int, Sentence]]:
+    return ((n, each) for n, each in enumerate(sentences) if each.comment("anchors") is None)
+
+
+def _shown(sentence: Sentence, language: Language) -> tuple[dict[int, str], dict[int, str]]:
+    """Gives the possessive and the agreement markers that the features show, by word."""
     possessives: dict[int, str] = {}
-    shown: dict[int, str] = {}
+    persons: dict[int, str] = {}
     for word, feats in enumerate(sentence.feats, 1):
         if "Person" in feats:
             possessive, person = shown_tags(sentence.upos[word - 1], feats)
             if possessive:
                 possessives[word] = possessive
             if person:
-                shown[word] = person
-    agreement = _agreement(sentence, shown, language)
+                persons[word] = person
+    return possessives, persons and _agreement(sentence, persons, language)
+
+
+def _subjects(sentence: Sentence) -> set[int | None]:
+    """Gives the words that have a subject."""
+    relations = enumerate(sentence.deprels)
+    return {sentence.heads[index] for index, relation in relations if "subj" in relation}
+
+
+def sentence_markers(sentence: Sentence, index: int, language: Language) -> list[Marker]:
+    """Gives a sentence's markers by word, the possessive first."""
+    possessives, agreement = _shown(sentence, language)
     predicates = {word: _predicate(sentence, word, language) for word in agreement}
-    relations = zip(sentence.heads, sentence.deprels, strict=True)
-    subjects = {head for head, relation in relations if "subj" in relation}
+    subjects = _subjects(sentence)
     infers = language.markers.infers_third_person
     inferred = _inferred(sentence, predicates, subjects, language) if infers else {}
     markers = []

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
+from schemas.coded import Coded
 from schemas.document import MARKER_TAGS, Document, Mention
 from schemas.sentence import Sentence, parse_pairs
 from transforms.languages import Language, language_in
@@ -22,6 +24,7 @@ _ROLES = {
 }
 _ZERO_ROLES = {"A": "subj", "P": "poss", "O": "obj"}
 _PERSONS = {"1": 1, "2": 2, "3": 3}
+_initial = itemgetter(0)
 
 
 class Profile(NamedTuple):
@@ -73,46 +76,60 @@ def _grammar(upos: str, feats: str) -> tuple[str, int | None, str | None, str | 
     return kind, person or (None if upos == "_" else 3), number, gender, features.get("Case")
 
 
+@lru_cache(maxsize=1 << 10)
+def _role(relation: str) -> str | None:
+    role = _ROLES.get(relation) or _ROLES.get(relation.partition(":")[0], "other")
+    return None if relation == "_" else role
+
+
+@lru_cache(maxsize=1 << 16)
+def _spellings(form: str, lemma: str, language: Language) -> tuple[str, str, str | None]:
+    """Gives a head in small letters, its stem, and what it is as an acronym."""
+    folded = folding(language)
+    acronym = folded(form).partition("'")[0].replace(".", "") if form[:2].isupper() else None
+    return folded(form), stem_of(form, lemma, folded), acronym
+
+
 def profile_mentions(document: Document, mentions: Iterable[Mention]) -> list[Profile]:
-    language = language_in(document)
-    offsets = [0, *accumulate(map(len, document.sentences))]
-    speakers: dict[int, str | None] = {}
+    language, sentences = language_in(document), document.sentences
+    offsets = [0, *accumulate(map(len, sentences))]
     profiles = []
-    for mention in mentions:
-        index = mention.sentence
-        sentence = document.sentences[index]
-        if index not in speakers:
-            speakers[index] = sentence.speaker
-        if mention.words:
-            profiles.append(_overt(mention, sentence, offsets[index], speakers[index], language))
-        else:
-            profiles.append(_wordless(mention, offsets[index], speakers[index]))
+    for index, group in groupby(mentions, attrgetter("sentence")):
+        sentence, offset = sentences[index], offsets[index]
+        speaker = sentence.speaker
+        profiles += [
+            _overt(mention, sentence, offset, speaker, language)
+            if mention.words
+            else _wordless(mention, offset, speaker)
+            for mention in group
+        ]
     return profiles
 
 
 def _overt(
     mention: Mention, sentence: Sentence, offset: int, speaker: str | None, language: Language
 ) -> Profile:
-    words, folded = mention.words, folding(language)
-    head = language.head_of(sentence, mention)
-    top = head_word(sentence, words) if language.head_final and len(words) > 1 else head
+    words = mention.words
+    top = head = language.head_of(sentence, mention)
     kind, person, number, gender, case = _grammar(sentence.upos[head - 1], sentence.feats[head - 1])
-    relation = sentence.deprels[top - 1]
-    role = _ROLES.get(relation) or _ROLES.get(relation.partition(":")[0], "other")
-    forms = [sentence.forms[word - 1] for word in words]
-    form = sentence.forms[head - 1]
-    lemma = stem_of(form, sentence.lemmas[head - 1], folded)
-    initials = "".join([each[0] for each in forms if each[0].isupper()])
+    form, lemma, acronym = _spellings(sentence.forms[head - 1], sentence.lemmas[head - 1], language)
+    string, initials = form, None
+    if len(words) > 1:
+        folded, forms = folding(language), sentence.forms_of(words)
+        top = head_word(sentence, words) if language.head_final else head
+        string = " ".join(map(folded, forms))
+        capitals = "".join(filter(str.isupper, map(_initial, forms)))
+        initials = folded(capitals) if len(capitals) > 1 else None
     return Profile(
         "anchor" if mention.kind == "anchor" else kind,
         person,
         number,
         gender,
         case,
-        mention.role or (None if relation == "_" else role),
+        mention.role or _role(sentence.deprels[top - 1]),
         mention.sentence,
         head,
-        folded(form),
+        form,
         lemma,
         len(words),
         offset + words[0] - 1,
@@ -120,9 +137,9 @@ def _overt(
         offset + words[-1] - 1,
         top,
         sentence.heads[top - 1] or None,
-        " ".join(map(folded, forms)),
-        folded(initials) if len(initials) > 1 else None,
-        folded(form).partition("'")[0].replace(".", "") if form[:2].isupper() else None,
+        string,
+        initials,
+        acronym,
     )
 
 
@@ -158,7 +175,7 @@ def codes(values: Iterable[Hashable], known: dict[Hashable, int] | None = None) 
     """Numbers equal values alike, from 1; None is 0."""
     seen = {} if known is None else known
     seen[None] = 0
-    return np.array([seen.setdefault(value, len(seen)) for value in values], np.int32)
+    return Coded.of(list(values)).map(lambda v: seen.setdefault(v, len(seen))).array(np.int32)
 
 
 def columns_of(profiles: Sequence[Profile]) -> dict[str, Sequence]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from schemas.batch import DocumentBatch, homes_in
 from schemas.document import Document
 from schemas.feature_tables import CANDIDATES, MENTIONS
 from transforms.features.pairs import RELATIONS, pair_features, profile_arrays
@@ -13,14 +14,14 @@ from transforms.wording.columns import wording_columns
 
 # Pairs that are compared at once; this bounds the memory that a long document takes.
 _BLOCK_PAIRS = 1 << 16
+_AS_THEY_ARE = ("entity", "owner", "tag", "predicted", "link_predicted", "confidence")
 
 
 def feature_tables(documents: list[Document], window: int) -> dict[str, pa.Table]:
     """Gives a row in each table for every mention, with up to `window` antecedents."""
-    mentions = [mention for document in documents for mention in document.mentions]
-    sizes = np.array([len(document.mentions) for document in documents], np.int64)
-    homes = np.repeat(np.arange(len(documents)), sizes)
-    places = (np.arange(len(mentions)) - (np.cumsum(sizes) - sizes)[homes]).astype(np.int32)
+    batch = DocumentBatch.of(documents)
+    mentions, homes = batch.mentions, homes_in(batch.mention_bounds)
+    places = (np.arange(len(mentions)) - batch.mention_bounds[homes]).astype(np.int32)
     keys = {
         "source": _strings([each.source for each in documents], homes),
         "doc_id": _strings([each.id for each in documents], homes),
@@ -31,16 +32,11 @@ def feature_tables(documents: list[Document], window: int) -> dict[str, pa.Table
     values: dict[str, Sequence] = (
         profiles
         | wording_columns(documents)
+        | {name: batch.of_mentions(name) for name in _AS_THEY_ARE}
         | {
-            "entity": [each.entity for each in mentions],
             "start": [each.words[0] if each.words else None for each in mentions],
             "end": [each.words[-1] if each.words else None for each in mentions],
-            "owner": [each.owner for each in mentions],
-            "tag": [each.tag for each in mentions],
             "text": [each.text_of(mention) for each in documents for mention in each.mentions],
-            "predicted": [each.predicted for each in mentions],
-            "link_predicted": [each.link_predicted for each in mentions],
-            "confidence": [each.confidence for each in mentions],
         }
     )
     columns = [

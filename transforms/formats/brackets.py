@@ -22,6 +22,8 @@ _NUMBERED = re.compile(r"(?:d[0-9]+\.e)?(0|[1-9][0-9]{0,8})").fullmatch
 
 _PART_NUMBERS = 1_000_000
 
+CROSSING = "bounds of crossing mentions of one entity"
+
 # First and last position, the text after `(`, and the label that closes it.
 Span = tuple[int, int, str, str]
 _first, _last = itemgetter(0), itemgetter(1)
@@ -79,7 +81,7 @@ def bracket_chunks(spans: Iterable[Span], losses: Counter[str]) -> dict[int, lis
         chunks.setdefault(last, []).insert(0, f"{label})")
         earlier = ends.setdefault(label, [])
         if earlier and any(first < end < last for end in earlier):
-            losses["bounds of crossing mentions of one entity"] += 1
+            losses[CROSSING] += 1
         earlier.append(last)
     for position, opened in openers.items():
         chunks[position] = chunks.get(position, []) + opened + singles.pop(position, [])
@@ -100,7 +102,7 @@ def runs(positions: Sequence[int]) -> list[tuple[int, int]]:
 
 def entity_numbers(document: Document) -> dict[str, int]:
     """Numbers the entities, keeping the source's own numbers where all have one."""
-    entities = list(dict.fromkeys(mention.entity for mention in document.mentions))
+    entities = list(dict.fromkeys([mention.entity for mention in document.mentions]))
     if document.part or document.continues:  # The parts are written as one document.
         numbered = enumerate(entities, document.part * _PART_NUMBERS + 1)
         return {entity: lasting_number(entity) or number for number, entity in numbered}

@@ -9,6 +9,7 @@ from schemas.document import Document, Mention
 from schemas.errors import FormatError
 from schemas.limits import MAX_DOCUMENT_WORDS, MAX_SENTENCE_WORDS
 from schemas.sentence import Sentence
+from schemas.undecoded import COREFERENCE
 
 # Close to what any tokeniser finds: a word with its suffixes, a row of stops, or any other sign.
 _TOKENS = re.compile(r"\w++(?:['’.,:/]\w++){0,8}+|\.++|-++|\S").finditer
@@ -27,6 +28,8 @@ def check_size(document: Document) -> None:
 def check_document(document: Document, repairs: Counter[str]) -> None:
     """Refuses what is out of range, sorts the mentions and sets aside those given twice."""
     check_size(document)
+    if COREFERENCE.decoder_of(document):  # Its reader has seen to the rest.
+        return
     for sentence in document.sentences:
         _check_sentence(sentence)
     lengths = [len(sentence.forms) for sentence in document.sentences]

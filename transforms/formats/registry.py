@@ -6,6 +6,7 @@ imports them all, so a format imports a slow library only in the function that n
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from schemas.document import Document
 from schemas.errors import FormatError, Reject, UsageError
@@ -21,9 +22,13 @@ from transforms.formats.json import jsonl
 from transforms.formats.layers import choose_layer
 from transforms.formats.metu import mtcc, treebank, xces
 from transforms.formats.review import accept_review
+from transforms.formats.shared_work import sharing_work
 from transforms.formats.source import Source
 from transforms.formats.tables import delimited, links, parquet_input, shards
 from transforms.formats.text import crac, filled, inline, raw
+from transforms.languages.batches import in_batches
+
+_BATCH_WORDS = 50_000
 
 # The first format that recognises a file wins, so the more particular ones come first.
 _FORMATS = (
@@ -116,8 +121,13 @@ def read_source(source: Source, format_name: str) -> Iterator[Document | Reject]
 
 def write_text(documents: Iterable[Document], format_name: str, losses: Counter[str]) -> str:
     """Gives the text of a file that holds these documents."""
-    write = WRITERS[format_name]
-    return FORMATS[format_name].header + "".join([write(each, losses) for each in documents])
+    from schemas.batch import DocumentBatch  # NumPy is slow to import.
+
+    write, texts = WRITERS[format_name], [FORMATS[format_name].header]
+    for batch in map(DocumentBatch, in_batches(documents, attrgetter("word_count"), _BATCH_WORDS)):
+        with sharing_work([batch]):
+            texts += [write(document, losses) for document in batch]
+    return "".join(texts)
 
 
 def _admit(document: Document, source: Source, format_name: str, number: int) -> Document | Reject:

@@ -1,37 +1,35 @@
-"""Lets several writers do once what each needs of a document, such as counting its losses."""
+"""Lets writers do their work for many documents at once, and do once what several of them need."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import wraps
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING
 
 from schemas.document import Document
 
-Result = TypeVar("Result")
+if TYPE_CHECKING:
+    from schemas.batch import DocumentBatch
 
-_results: ContextVar[dict[Hashable, Any] | None] = ContextVar("results", default=None)
+_places: ContextVar[dict[int, tuple["DocumentBatch", int]] | None] = ContextVar(
+    "places", default=None
+)
 
 
 @contextmanager
-def sharing_work() -> Iterator[None]:
-    """Remembers the results of `shared` functions. No document may change in the meantime."""
-    token = _results.set({})
+def sharing_work(batches: Iterable["DocumentBatch"]) -> Iterator[None]:
+    """Tells writers the batch of each document. None may change in the meantime."""
+    places = {id(each): (batch, at) for batch in batches for at, each in enumerate(batch)}
+    token = _places.set(places)
     try:
         yield
     finally:
-        _results.reset(token)
+        _places.reset(token)
 
 
-def shared(function: Callable[[Document], Result]) -> Callable[[Document], Result]:
-    @wraps(function)
-    def once(document: Document) -> Result:
-        results, key = _results.get(), (function, id(document))
-        if results is None:
-            return function(document)
-        if key not in results:
-            results[key] = (function(document), document)  # Holding it keeps its id its own.
-        result, _ = results[key]
-        return result
+def batch_of(document: Document) -> tuple["DocumentBatch", int]:
+    """Gives a document's batch and its place there. One that is in none is a batch by itself."""
+    if place := (_places.get() or {}).get(id(document)):
+        return place
+    from schemas.batch import DocumentBatch  # NumPy is slow to import.
 
-    return once
+    return DocumentBatch([document]), 0

@@ -3,6 +3,7 @@
 import codecs
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -62,6 +63,15 @@ class Source:
             )
         text = text.removeprefix("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def utf8(self) -> bytes:
+        """Gives `text()` as UTF-8, which most files are already."""
+        data, is_utf8 = self.data, self.encoding in (None, "utf-8")
+        if is_utf8 and not (data.startswith(codecs.BOM_UTF8) or b"\r" in data or b"\0" in data):
+            with suppress(UnicodeDecodeError):
+                data.decode()
+                return data
+        return self.text().encode()
 
     def reject(self, error: FormatError, document: str | None = None) -> Reject:
         return Reject(self.path, error.line, document, error.reason)

@@ -8,6 +8,7 @@ from typing import Any
 import apache_beam as beam
 
 from schemas.document import Document, Mention
+from schemas.undecoded import COREFERENCE
 from transforms.analysis import markers
 from transforms.languages import DEFAULT_LANGUAGE
 from transforms.reading.chunk import Chunk
@@ -17,10 +18,13 @@ from transforms.stages.common import map_stage, timed
 def detect_markers(chunk: Chunk, language: str) -> None:
     """Finds the markers of a chunk's documents, in place."""
     for document in chunk.documents:
-        markers.detect_markers(document, language)
+        markers.detect_markers_on_demand(document, language)
 
 
 def _with_own_zeros(document: Document) -> Document:
+    if COREFERENCE.decoder_of(document) and not document.other_layers:
+        return copy(document)  # It will decode mentions of its own.
+
     def own(mentions: list[Mention]) -> list[Mention]:
         return [copy(each) if each.kind == "zero" else each for each in mentions]
 

@@ -2,11 +2,16 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 
+from schemas.batch import DocumentBatch
 from schemas.document import Document
 from schemas.manifest import Part, Receipt
 from schemas.tables import EXAMPLES
+from schemas.undecoded import marker_count, mention_counts
 from transforms import storage
 from transforms.formats.registry import FORMATS, WRITERS
 from transforms.formats.shared_work import sharing_work
@@ -15,10 +20,57 @@ from transforms.writing import layout
 from transforms.writing.destination import Destination
 from transforms.writing.splits import split_of
 
-Files = Iterator[tuple[str, bytes]]
+# A file's bytes, or what makes them without Python's lock.
+Content = bytes | Callable[[], bytes]
+Files = Iterator[tuple[str, Content]]
+
+# CorefUD is quickest while nothing is decoded, and shards are encoded while the rest is made.
+_TURNS = {"corefud": 0, "parquet": 1}
 
 
-@sharing_work()
+@dataclass
+class _Store:
+    """Encodes, hashes and writes on one other thread, in order, and notes it in the receipt."""
+
+    folder: Destination
+    receipt: Receipt
+    thread: ThreadPoolExecutor
+    _last: Future[None] | None = None
+
+    def add_files(self, contents: dict[str, Content]) -> None:
+        self._then(partial(self._write_files, contents))
+
+    def add_part(self, target: str, order: tuple[int, int], data: bytes) -> None:
+        self._then(partial(self._write_part, target, order, data))
+
+    def finish(self) -> None:
+        """Waits, and raises the first failure. Nothing was written after that."""
+        if self._last:
+            self._last.result()
+
+    def _then(self, write: Callable[[], None]) -> None:
+        earlier = self._last
+
+        def step() -> None:
+            if earlier:
+                earlier.result()
+            write()
+
+        self._last = self.thread.submit(step)
+
+    def _write_files(self, contents: dict[str, Content]) -> None:
+        made = {path: each() if callable(each) else each for path, each in contents.items()}
+        for file, stamp in self.folder.write(made).items():
+            self.receipt.files.append(file)
+            self.receipt.stamps[file.path] = stamp
+
+    def _write_part(self, target: str, order: tuple[int, int], data: bytes) -> None:
+        part = Part(target, order, len(data), storage.checksum([data]))
+        self.folder.check(target)
+        self.folder.put(self.folder.state_path(layout.PARTS, part.sha256, ""), [data])
+        self.receipt.parts.append(part)
+
+
 def write_parts(
     chunk: Chunk,
     folder: Destination,
@@ -35,19 +87,21 @@ def write_parts(
     receipt = Receipt(chunk.key, chunk.plan.fingerprint if chunk.plan else "")
     written = Chunk(chunk.key, chunk.documents, counts=chunk.counts.copy(), plan=chunk.plan)
     by_split = _by_split(written, splits) if {"parquet", EXAMPLES} & set(outputs) else {}
-    for output in outputs:
-        if output == "parquet":
-            files = _shards(chunk.key, by_split, window)
-        elif output == EXAMPLES:
-            files = _examples(written, by_split, encoder)
-        elif output == "html":
-            files = _pages(written, receipt)
-        else:
-            files = _texts(written, folder, output, receipt, min_confidence)
-        for file, stamp in folder.write(dict(files)).items():
-            receipt.files.append(file)
-            receipt.stamps[file.path] = stamp
-    written.count("total", _totals(chunk.documents))
+    batches = list(by_split.values()) or [DocumentBatch(chunk.documents)]
+    with ThreadPoolExecutor(1) as thread, sharing_work(batches):
+        store = _Store(folder, receipt, thread)
+        for output in sorted(outputs, key=lambda name: _TURNS.get(name, len(_TURNS))):
+            if output == "parquet":
+                files = _shards(chunk.key, by_split, window)
+            elif output == EXAMPLES:
+                files = _examples(written, by_split, encoder)
+            elif output == "html":
+                files = _pages(written, receipt)
+            else:
+                files = _texts(written, store, output, min_confidence)
+            store.add_files(dict(files))
+        written.count("total", _totals(chunk.documents))
+        store.finish()
     receipt.counts, receipt.rejects = dict(written.counts), chunk.rejects
     receipt.chains = _some_chains(chunk.documents)
     receipt.seconds = chunk.seconds | {"WriteParts": time.perf_counter() - started}
@@ -58,14 +112,14 @@ def write_parts(
 def _totals(documents: list[Document]) -> Counter[str]:
     totals: Counter[str] = Counter()
     for document in documents:
-        zeros = [mention.kind for mention in document.mentions].count("zero")
+        mentions, zeros, entities = mention_counts(document)
         totals["documents"] += not document.part
         totals["sentences"] += len(document.sentences)
         totals["words"] += document.word_count
-        totals["overt_mentions"] += len(document.mentions) - zeros
+        totals["overt_mentions"] += mentions - zeros
         totals["dropped_mentions"] += zeros
-        totals["entities"] += len({mention.entity for mention in document.mentions})
-        totals["markers"] += len(document.markers)
+        totals["entities"] += entities
+        totals["markers"] += marker_count(document)
     return totals
 
 
@@ -77,9 +131,7 @@ def _some_chains(documents: list[Document]) -> list[list[str]]:
     return []
 
 
-def _texts(
-    chunk: Chunk, folder: Destination, format_name: str, receipt: Receipt, min_confidence: float
-) -> Files:
+def _texts(chunk: Chunk, store: _Store, format_name: str, min_confidence: float) -> Files:
     write_above = FORMATS[format_name].write_above
     write = write_above(min_confidence) if write_above else WRITERS[format_name]
     sources: dict[str, list[Document]] = {}
@@ -91,17 +143,13 @@ def _texts(
         data = b"".join([write(document, losses).encode() for document in documents])
         if chunk.plan and source in chunk.plan.shared:
             if data:
-                order = (documents[0].number, documents[0].part)
-                part = Part(target, order, len(data), storage.checksum([data]))
-                folder.check(target)
-                folder.put(folder.state_path(layout.PARTS, part.sha256, ""), [data])
-                receipt.parts.append(part)
+                store.add_part(target, (documents[0].number, documents[0].part), data)
         elif data := FORMATS[format_name].header.encode() + data:
             yield target, data
     chunk.count(f"lost/{format_name}", losses)
 
 
-def _by_split(chunk: Chunk, splits: Mapping[str, str]) -> dict[str, list[Document]]:
+def _by_split(chunk: Chunk, splits: Mapping[str, str]) -> dict[str, DocumentBatch]:
     by_split: dict[str, list[Document]] = {}
     for document in chunk.documents:
         split = split_of(document, splits)
@@ -109,10 +157,10 @@ def _by_split(chunk: Chunk, splits: Mapping[str, str]) -> dict[str, list[Documen
         chunk.counts[f"splits/{split}"] += not document.part
         if splits and document.id not in splits:
             chunk.counts["splits/not named in --splits"] += not document.part
-    return by_split
+    return {split: DocumentBatch(documents) for split, documents in by_split.items()}
 
 
-def _shards(key: str, by_split: Mapping[str, list[Document]], window: int) -> Files:
+def _shards(key: str, by_split: Mapping[str, DocumentBatch], window: int) -> Files:
     from transforms.features.tables import feature_tables
     from transforms.formats.tables.parquet import documents_table, markers_table, shard_bytes
 
@@ -120,10 +168,10 @@ def _shards(key: str, by_split: Mapping[str, list[Document]], window: int) -> Fi
         tables = {"documents": documents_table(documents), "markers": markers_table(documents)}
         for name, table in (tables | feature_tables(documents, window)).items():
             if table.num_rows:  # The `datasets` library fails on an empty shard.
-                yield layout.shard_path(name, split, key), shard_bytes(table)
+                yield layout.shard_path(name, split, key), partial(shard_bytes, table)
 
 
-def _examples(chunk: Chunk, by_split: Mapping[str, list[Document]], encoder: str | None) -> Files:
+def _examples(chunk: Chunk, by_split: Mapping[str, DocumentBatch], encoder: str | None) -> Files:
     from transforms.formats.tables.parquet import shard_bytes
     from transforms.ranker.training.shards import examples_table
 

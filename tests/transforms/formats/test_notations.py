@@ -16,10 +16,11 @@ from notations import CHAINS, COREF, fairy_tale, read_all, shown, through, writt
 from raw_corpora import TANGRAM, as_saved
 
 import prodrop
+from schemas.batch import DocumentBatch
 from schemas.document import Document, Mention
 from schemas.errors import Reject
 from schemas.sentence import Sentence
-from transforms.formats.registry import detect_format
+from transforms.formats.registry import FORMATS, WRITERS, detect_format
 from transforms.formats.sentence_bounds import with_sentences_of
 from transforms.formats.shared_work import sharing_work
 from transforms.reading import pieces
@@ -194,5 +195,7 @@ def test_braces_are_what_the_other_notations_give_back():
 @given(document=documents())
 def test_writers_that_share_work_write_the_same(document):
     alone = [written(name, document) for name in NOTATIONS]
-    with sharing_work():
-        assert [written(name, document) for name in NOTATIONS * 2] == alone * 2
+    with sharing_work([DocumentBatch([document])]):
+        for name, (text, losses) in zip(NOTATIONS * 2, alone * 2, strict=True):
+            own = Counter()
+            assert (FORMATS[name].header + WRITERS[name](document, own), own) == (text, losses)

@@ -61,7 +61,9 @@ def lay_out(
     ordered = sorted(found.items(), key=lambda item: item[1].after)
     token_at = {key: gap.after + before for before, (key, gap) in enumerate(ordered)}
     gaps = {token_at[key]: gap for key, gap in ordered}
-    token_of = [-1, *(t for t in range(len(sentence.forms) + len(gaps)) if t not in gaps)]
+    token_of = list(range(-1, len(sentence.forms) + len(gaps)))
+    for token in reversed(gaps):
+        del token_of[token + 1]
     spans = []
     for mention in mentions:
         tokens = [token_of[mention.words[0]], token_of[mention.words[-1]]] if mention.words else []

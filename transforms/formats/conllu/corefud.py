@@ -9,49 +9,42 @@ that no other document has, `# text`, a head for each mention, and DEPS on every
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from schemas.document import Document, Mention
 from schemas.errors import FormatError, Reject, excerpt
 from schemas.lasting import lasting_number
 from schemas.sentence import Sentence
+from schemas.undecoded import COREFERENCE, mention_counts
 from transforms.formats.conllu import stanza_chains
 from transforms.formats.conllu.as_read import AsRead
-from transforms.formats.conllu.entities import read_mentions
+from transforms.formats.conllu.entities import DEFAULT_FIELDS, read_mentions
 from transforms.formats.conllu.entity_writer import write_mentions
 from transforms.formats.conllu.facts import escape
-from transforms.formats.conllu.rows import (
-    ParsedSentence,
-    format_sentence,
-    parse_if_clean,
-    parse_sentences,
-)
+from transforms.formats.conllu.rows import format_sentence, parse_if_clean, parse_sentences
 from transforms.formats.format import Cuts, Format, Opening
-from transforms.formats.losses import KINDS, count_losses
+from transforms.formats.losses import count_beyond_corefud
 from transforms.formats.review import REVIEW_LINE, is_review_line
 from transforms.formats.source import Source
 from transforms.formats.zeros import place_zeros, separate_twins
 from transforms.languages.heads import head_word
 
+if TYPE_CHECKING:
+    from transforms.formats.conllu.clean_run import CleanRun
+
 PREAMBLE = re.compile(rb"global\.Entity ?=.*")
 ARRAY_BYTES = 1 << 20  # Less is parsed sooner than Arrow is imported.
 
-_DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 _NEWDOC = re.compile(r"# ?newdoc\b(?: +id *=(.*))?")
 _NEWDOC_BYTES = re.compile(rb"# ?newdoc\b")
 _DECLARATION = re.compile(r"global\.Entity ?= *(\S+)")
 _OLD_COREFUD = re.compile(r"[\t|]MentionSpan=").search
 _TYPE_BEFORE_ID = re.compile(r"Entity=\([a-z]+-\d+(?=[-()|\n])").search
+_ROW = re.compile(r"(?m)^\d").search
 _TITLE = re.compile(r"(?:[^#\d\s][^\t\n]*\t*\n\s*){1,3}(?=#|1[-\t])")
-_KEEPS = KINDS.keys() - {
-    "character offsets",
-    "turn bounds",
-    "times of turns",
-    "document metadata",
-    "mentions of other layers",
-    "labelled character spans",
-}
 
 
 def document_starts(block: bytes) -> Iterator[tuple[int, None]]:
@@ -67,56 +60,49 @@ def document_starts(block: bytes) -> Iterator[tuple[int, None]]:
         yield start, None
 
 
-def _document_texts(data: bytes) -> Iterator[str]:
+def _document_bounds(data: bytes) -> Iterator[tuple[int, int]]:
     """Cuts where `document_starts` does, so that planning and reading count the same documents."""
-    starts = sorted({0, len(data), *(start for start, _ in document_starts(data))})
-    return (data[start:end].decode() for start, end in pairwise(starts))
+    return pairwise(sorted({0, len(data), *(start for start, _ in document_starts(data))}))
 
 
-def _clean_parser(data: bytes, line: int) -> Callable[[str, int, int], list[ParsedSentence] | None]:
-    """Gives what parses a document, from its text and its lines, unless it needs a repair."""
-    rows = None
+def _clean_run(data: bytes, line: int, source: Source) -> "CleanRun | None":
     if len(data) >= ARRAY_BYTES:
-        from transforms.formats.conllu.row_arrays import parse_clean
+        from transforms.formats.conllu.clean_run import CleanRun
 
-        rows = parse_clean(data, line)
-    return lambda text, first, end: (
-        (rows and rows.between(first, end)) or parse_if_clean(text, first)
-    )
+        with suppress(FormatError):
+            return CleanRun(data, line, may_be_written=source.may_be_written)
+    return None
 
 
 def read(source: Source) -> Iterator[Document | Reject]:
-    text, line = source.text(), source.first_line
-    if line == 1 and (title := _TITLE.match(text)):
+    data, line = source.utf8(), source.first_line
+    if line == 1 and data[:1] != b"#" and (title := _TITLE.match(data.decode())):
         source.repairs["title line skipped"] += 1
-        text, line = text[title.end() :], line + title[0].count("\n")
+        data, line = data[len(title[0].encode()) :], line + title[0].count("\n")
     fields = declared_fields(source.preamble) or ()
-    pending, data = "", text.encode()
-    parse_clean = _clean_parser(data, line)
-    for piece in _document_texts(data):
-        piece, pending = pending + piece, ""
+    run, start = _clean_run(data, line, source), 0
+    for _, end in _document_bounds(data):
+        piece = data[start:end].decode()
         # Comments that a blank line parts from the first `# newdoc` are not a document.
-        if (
-            line == source.first_line
-            and len(piece) < len(text)
-            and not re.search(r"(?m)^\d", piece)
-        ):
-            pending = piece
+        if line == source.first_line and end - start < len(data) and not _ROW(piece):
             continue
         fields = declared_fields(piece) or fields
         name = document_id(piece) or source.stem
         document = Document(name, entity_fields=fields, line=line)
-        end = line + piece.count("\n")
         try:
             check_notation(piece, line, is_declared=bool(fields))
-            clean = parse_clean(piece, line, end)
-            _fill(document, piece, clean or parse_sentences(piece, line, source.repairs))
-            if source.may_be_written:
-                document.as_read = AsRead(document, piece if clean else None)
+            is_stanzas = "Entity=" not in piece and stanza_chains.ITEM in piece
+            if run and not is_stanzas and run.fill(document, piece, start, end):
+                check_ending(document.sentences[-1], ends_in_newline=True)
+            else:
+                _fill(document, piece, line, source, is_stanzas=is_stanzas)
+            first = document.sentences[0]
+            document.analyzer, document.ranker = first.comment("analyzer"), first.comment("ranker")
+            document.reviewed = any(map(is_review_line, first.comments))
             yield document
         except FormatError as error:
             yield source.reject(error, name)
-        line = end
+        line, start = (run and run.line_at(end)) or line + piece.count("\n"), end
 
 
 def document_id(text: str) -> str:
@@ -129,20 +115,22 @@ def declared_fields(text: str) -> tuple[str, ...] | None:
     return tuple(declaration[1].split("-")) if declaration else None
 
 
-def _fill(document: Document, text: str, parsed: list[ParsedSentence]) -> None:
+def _fill(document: Document, text: str, line: int, source: Source, *, is_stanzas: bool) -> None:
+    clean = parse_if_clean(text, line)
+    parsed = clean or parse_sentences(text, line, source.repairs)
     document.sentences = [sentence for sentence, _ in parsed]
     check_ending(document.sentences[-1], ends_in_newline=text.endswith("\n"))
-    if "Entity=" not in text and stanza_chains.ITEM in text:
+    if is_stanzas:
         for index, (sentence, empty_lines) in enumerate(parsed):
             bracketed = stanza_chains.with_brackets(sentence)
-            document.mentions += read_mentions(bracketed, index, empty_lines, _DEFAULT_FIELDS)
+            document.mentions += read_mentions(bracketed, index, empty_lines, DEFAULT_FIELDS)
     elif "Entity=" in text or "<" in text:
-        fields = document.entity_fields or _DEFAULT_FIELDS
+        fields = document.entity_fields or DEFAULT_FIELDS
         for index, (sentence, empty_lines) in enumerate(parsed):
             document.mentions += read_mentions(sentence, index, empty_lines, fields)
-    first = document.sentences[0]
-    document.analyzer, document.ranker = first.comment("analyzer"), first.comment("ranker")
-    document.reviewed = any(map(is_review_line, first.comments))
+    if source.may_be_written:
+        document.sort_mentions()  # Else sorting them would look like a change.
+        document.as_read = AsRead.of(document, text if clean else None)
 
 
 def _with_review_line(document: Document) -> Document:
@@ -168,7 +156,7 @@ def check_notation(text: str, line: int, *, is_declared: bool) -> None:
 
 def _is_foreign(document: Document) -> bool:
     """Says whether a document's coreference was not read from `Entity=`."""
-    may_be_stanzas = bool(document.mentions) and not document.entity_fields
+    may_be_stanzas = not document.entity_fields and mention_counts(document).mentions > 0
     return document.format != "corefud" or (
         may_be_stanzas and any(map(stanza_chains.has_chains, document.sentences))
     )
@@ -186,21 +174,24 @@ def check_ending(last: Sentence, *, ends_in_newline: bool) -> None:
         raise FormatError(
             f"the sentence ends short of its # text, before {missing}", last.lines[-1]
         )
-    misc = last.misc[-1]
-    if not ends_in_newline and misc != "_" and not misc.rpartition("|")[2].partition("=")[2]:
+    misc = "_" if ends_in_newline else last.misc[-1]
+    if misc != "_" and not misc.rpartition("|")[2].partition("=")[2]:
         raise FormatError(f"the file ends inside a row: {excerpt(misc)}", last.lines[-1])
 
 
 def write(document: Document, losses: Counter[str]) -> str:
-    count_losses(document, losses, keeps=_KEEPS)
+    count_beyond_corefud(document, losses)
     document = _with_review_line(document)
     is_foreign = _is_foreign(document)
     needs_completing = is_foreign or any(
         name and document.sentences and document.sentences[0].comment(key) != name
         for key, name in (("analyzer", document.analyzer), ("ranker", document.ranker))
     )
-    fields = document.entity_fields or _DEFAULT_FIELDS
+    fields = document.entity_fields or DEFAULT_FIELDS
     entity_id = _entity_namer(document) if is_foreign else str
+    undecoded = COREFERENCE.decoder_of(document)
+    if undecoded and not needs_completing and (text := undecoded.text_of(document)):
+        return text
     as_read = document.as_read
     if (
         not needs_completing
@@ -267,7 +258,7 @@ def _completed(sentence: Sentence, document: Document, index: int) -> Sentence:
 def declare_entities(document: Document) -> None:
     """Lets a document that was taken out of its file open a file of its own."""
     if document.sentences and not _is_foreign(document):
-        first, fields = document.sentences[0], document.entity_fields or _DEFAULT_FIELDS
+        first, fields = document.sentences[0], document.entity_fields or DEFAULT_FIELDS
         first.comments = _opening(document, first.comments, fields)
 
 

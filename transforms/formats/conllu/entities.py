@@ -21,6 +21,8 @@ from transforms.formats.brackets import OpenBrackets
 from transforms.formats.conllu.facts import HAS_FACTS, read_facts
 from transforms.formats.zeros import owner_of
 
+DEFAULT_FIELDS = ("eid", "etype", "head", "other")
+
 _ENTITY_ITEMS = re.compile(r"Entity=(?<![^|]Entity=)([^|]*)").findall
 POSITIONS = tuple(range(MAX_SENTENCE_WORDS + 1))
 BRACKETS = re.compile(r"\(([^()-]++)(-?)([^()]*+)(\)?)|([^()]++)\)|([^()]++|.)").findall
@@ -58,7 +60,7 @@ def misc_in_order(sentence: Sentence) -> list[str]:
     return misc
 
 
-class _Fields(NamedTuple):
+class Fields(NamedTuple):
     """What follows the entity's id in an opening bracket."""
 
     attributes: dict[str, str]
@@ -68,7 +70,7 @@ class _Fields(NamedTuple):
 
 # A corpus has few combinations of type, head and features, so nearly every bracket is a hit.
 @lru_cache(maxsize=1 << 14)
-def parse_fields(text: str | None, fields: tuple[str, ...]) -> _Fields:
+def parse_fields(text: str | None, fields: tuple[str, ...]) -> Fields:
     values = [] if text is None else text.split("-", max(len(fields) - 2, 0))
     if len(values) >= len(fields):
         raise FormatError(f"{excerpt(text)} does not fit the fields {excerpt('-'.join(fields))}")
@@ -76,7 +78,7 @@ def parse_fields(text: str | None, fields: tuple[str, ...]) -> _Fields:
     head = attributes.pop("head", "")
     if head and not (head.isdecimal() and len(head) < 9 and int(head)):
         raise FormatError(f"head {excerpt(head)} is out of range: heads count from 1")
-    return _Fields(attributes, int(head or 0), bool(HAS_FACTS(attributes.get("other", ""))))
+    return Fields(attributes, int(head or 0), bool(HAS_FACTS(attributes.get("other", ""))))
 
 
 # The mentions of a chain mostly have the very same cell.
@@ -95,7 +97,7 @@ def read_mentions(
     if sentence.empty_nodes:
         misc, lines = misc_in_order(sentence), sorted([*lines, *empty_lines])
     # Until a mention is finished, its `words` are positions from 1 over words and empty nodes.
-    drafts: list[tuple[Mention, _Fields, int]] = []
+    drafts: list[tuple[Mention, Fields, int]] = []
     brackets: OpenBrackets[tuple[Mention, int]] = OpenBrackets()
     broken: list[_Parts] = []
     numbered = enumerate(misc, 1)
@@ -148,9 +150,8 @@ def read_mentions(
         for mention, _, start in drafts:
             starting.setdefault(start, []).append(mention)
         for position, column in enumerate(misc, 1):
-            for item in column.split("|") if "<" in column else ():
-                if item.startswith(LINKS):
-                    _attach_links(item, starting.get(position, []), lines[position - 1])
+            if "<" in column:
+                attach_links(column, starting.get(position, []), lines[position - 1])
     return [draft[0] for draft in drafts]
 
 
@@ -195,12 +196,25 @@ def set_nodes(mention: Mention, nodes: list[NodeId], sentence: Sentence) -> None
     else:
         mention.words = tuple([word for word, empty in nodes if not empty])
         mention.empty_nodes = tuple([node for node in nodes if node[1]])
-    if not mention.words and (node := sentence.empty_node(nodes[0])):
-        mention.kind = "zero" if len(nodes) == 1 and node.is_pronoun else "ellipsis"
+    if not mention.words:
+        set_kind_and_owner(mention, sentence)
+
+
+def set_kind_and_owner(mention: Mention, sentence: Sentence) -> None:
+    """Completes a mention that has only empty nodes, and looks at no other row."""
+    if node := sentence.empty_node(mention.empty_nodes[0]):
+        mention.kind = "zero" if len(mention.empty_nodes) == 1 and node.is_pronoun else "ellipsis"
         mention.owner = owner_of(node, sentence)
 
 
-def _attach_links(item: str, starting: list[Mention], line: int) -> None:
+def attach_links(misc: str, starting: list[Mention], line: int) -> None:
+    """Gives the links in a node's MISC to the mentions that start there."""
+    for item in misc.split("|"):
+        if item.startswith(LINKS):
+            _attach_item(item, starting, line)
+
+
+def _attach_item(item: str, starting: list[Mention], line: int) -> None:
     name, _, value = item.partition("=")
     for text in value.split(","):
         link = _LINK(text)

@@ -1,105 +1,150 @@
-"""Parses a large, clean run of CoNLL-U all at once, with Arrow and NumPy.
+"""Checks a run of CoNLL-U that needs no repair, and finds its cells, with NumPy.
 
-It gives what `rows` would, with no step of Python for a word, and equal cells share one string.
-At anything that needs a repair or a message it gives up, and leaves that to `rows`.
+It checks as much as `rows` does, with no step of Python for a word. At anything that needs a repair
+or a message it raises a FormatError that is not meant for the user, and `rows` takes over.
 """
 
-from typing import NamedTuple
-
 import numpy as np
-import pyarrow as pa
-from pyarrow import csv
 
 from schemas.errors import FormatError
-from schemas.sentence import Sentence
-from transforms.formats.conllu.clean_lines import clean_lines, require
-from transforms.formats.conllu.rows import HEADS, ParsedSentence, add_node, check_nodes
+from schemas.limits import MAX_SENTENCE_WORDS
+from schemas.sentence import EmptyNode, Multiword
+from transforms.formats.conllu.rows import add_node, check_nodes
 
-_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+NEWLINE, TAB, SPACE, HASH, BAR = b"\n\t #|"
+NO_NUMBER = -1
 
-
-class CleanRows(NamedTuple):
-    sentences: list[ParsedSentence]
-    at_line: dict[int, int]  # the sentence that starts on a line; the end counts as one more
-
-    def between(self, first_line: int, end_line: int) -> list[ParsedSentence] | None:
-        if first_line in self.at_line and end_line in self.at_line:
-            return self.sentences[self.at_line[first_line] : self.at_line[end_line]]
-        return None
+_MOST_DIGITS = 5
+_ENTITY = b"Entity="
 
 
-class _Column(NamedTuple):
-    values: list[str]  # each one once
-    indices: np.ndarray  # into those, by row
-
-    def cells(self, rows: np.ndarray) -> list[str]:
-        return np.array(self.values, object)[self.indices[rows]].tolist()
+def require(condition: object) -> None:
+    if not condition:
+        raise FormatError("the rows are not clean")
 
 
-def parse_clean(data: bytes, first_line: int) -> CleanRows | None:
-    try:
-        return _parse(data, first_line)
-    except (FormatError, pa.ArrowInvalid):
-        return None
+class Rows:
+    """A row is a line that is neither blank nor a comment. All count from 0."""
 
+    def __init__(self, data: bytes) -> None:
+        require(data.endswith(b"\n\n"))
+        self.data, self.codes = data, np.frombuffer(data, np.uint8)
+        self._find_lines()
+        self._find_tabs()
+        self._check_words()
+        self._read_other_rows()
 
-def _parse(data: bytes, first_line: int) -> CleanRows:
-    lines = clean_lines(data)
-    tops, first_rows, blanks = lines.tops, lines.first_rows, lines.blanks
-    offsets = (lines.starts[each].tolist() for each in (tops[:-1], first_rows, blanks))
-    bounds = list(zip(*offsets, strict=True))
-    comments = [data[top:row].decode().split("\n")[:-1] for top, row, _ in bounds]
-    columns = _columns(b"".join([data[row:blank] for _, row, blank in bounds]))
-    sentences = _sentences(columns, blanks - first_rows, lines.rows + first_line)
-    for (sentence, _), own in zip(sentences, comments, strict=True):
-        sentence.comments = own
-    return CleanRows(sentences, {line: n for n, line in enumerate((tops + first_line).tolist())})
+    def _find_lines(self) -> None:
+        ends = np.flatnonzero(self.codes == NEWLINE)
+        starts = np.concatenate([[0], ends[:-1] + 1])
+        first, last = self.codes[starts], self.codes[ends - 1]
+        is_blank, is_comment = first == NEWLINE, first == HASH
+        is_row = ~(is_blank | is_comment)
+        follows_row = np.concatenate([[False], is_row[:-1]])
+        require(follows_row[is_blank].all() and not follows_row[is_comment].any())
+        require(not ((last == TAB) | (is_row & (last == SPACE))).any())
+        blanks = np.flatnonzero(is_blank)
+        sizes = blanks - np.flatnonzero(is_row & ~follows_row)
+        require(sizes.max() <= MAX_SENTENCE_WORDS)
+        # By row: its line, its first byte, its line break and its sentence.
+        self.lines = np.flatnonzero(is_row)
+        self.starts, self.ends = starts[self.lines], ends[self.lines]
+        self.homes = np.repeat(np.arange(len(sizes)), sizes)
+        # By sentence, and for the end: its first line, its first byte and its first row.
+        self.top_lines = np.concatenate([[0], blanks + 1])
+        self.tops: list[int] = [0, *(ends[blanks] + 1).tolist()]
+        self.firsts = np.concatenate([[0], np.cumsum(sizes)])
 
+    def _find_tabs(self) -> None:
+        tabs = np.flatnonzero(self.codes == TAB)
+        if len(tabs) > MISC * len(self.starts):  # A comment may have some.
+            rows = np.searchsorted(self.ends[:-1], tabs)
+            tabs = tabs[tabs >= self.starts[rows]]
+        require(len(tabs) == MISC * len(self.starts))
+        self._tabs = tabs.reshape(-1, MISC)
+        require((self._tabs[:, 0] >= self.starts).all() and (self._tabs[:, -1] < self.ends).all())
 
-def _columns(rows: bytes) -> dict[str, _Column]:
-    table = csv.read_csv(
-        pa.BufferReader(rows),
-        csv.ReadOptions(column_names=_COLUMNS, use_threads=False, block_size=len(rows) + 1),
-        csv.ParseOptions(delimiter="\t", quote_char=False),
-        csv.ConvertOptions(
-            column_types=dict.fromkeys(_COLUMNS, pa.dictionary(pa.int32(), pa.string())),
-            check_utf8=False,
-        ),
-    )
-    arrays = {name: table[name].combine_chunks() for name in _COLUMNS}
-    return {
-        n: _Column(a.dictionary.to_pylist(), np.from_dlpack(a.indices)) for n, a in arrays.items()
-    }
+    def _check_words(self) -> None:
+        ids = self._numbers(*self.cells(ID))
+        self.is_word = is_word = ids > 0
+        self.so_far = self.counted(is_word)  # A word's id, or that of the word before.
+        self.lengths = self.so_far[self.firsts[1:] - 1]  # by sentence, in words
+        require(self.lengths.all() and (ids == self.so_far)[is_word].all())
+        require(np.less(*self.cells(FORM)).all())
+        starts, ends = self.cells(HEAD)
+        self.heads = heads = self._numbers(starts, ends)
+        is_absent = (ends - starts == 1) & (self.codes[starts] == ord("_"))
+        is_in_range = (heads != NO_NUMBER) & (heads <= self.lengths[self.homes])
+        require((is_absent | is_in_range)[is_word].all())
 
+    def _read_other_rows(self) -> None:
+        rows, lengths = np.flatnonzero(~self.is_word), self.lengths.tolist()
+        self.multiwords: list[list[Multiword]] = [[] for _ in lengths]
+        self.empty_nodes: list[list[EmptyNode]] = [[] for _ in lengths]
+        columns = (self.homes, self.so_far, self.starts, self.ends)
+        homes, *places = (each[rows].tolist() for each in columns)
+        self.is_node = self.is_word.copy()
+        data, multiwords, nodes = self.data, self.multiwords, self.empty_nodes
+        self.is_node[rows] = [
+            add_node(data[start:end].decode().split("\t"), done, 0, multiwords[home], nodes[home])
+            for home, done, start, end in zip(homes, *places, strict=True)
+        ]
+        for home in set(homes):
+            check_nodes(multiwords[home], nodes[home], [0] * len(nodes[home]), range(lengths[home]))
 
-def _sentences(
-    columns: dict[str, _Column], sizes: np.ndarray, lines: np.ndarray
-) -> list[ParsedSentence]:
-    """Builds sentences from the number of rows in each, and each row's line."""
-    ids = np.array([HEADS.get(text) or 0 for text in columns["id"].values])[columns["id"].indices]
-    homes = np.repeat(np.arange(len(sizes)), sizes)
-    words, others = np.flatnonzero(ids), np.flatnonzero(ids == 0)
-    counts = np.bincount(homes[words], minlength=len(sizes))
-    bounds = np.concatenate([[0], np.cumsum(counts)])
-    so_far = np.cumsum(ids > 0) - bounds[homes]  # the words of its sentence up to each row
-    require(counts.all() and (ids == so_far)[words].all() and "" not in columns["form"].values)
-    head = columns["head"]
-    require(np.array([text in HEADS for text in head.values])[head.indices[words]].all())
-    heads = np.array(list(map(HEADS.get, head.values)), object)[head.indices[words]].tolist()
-    cells = [heads if name == "head" else columns[name].cells(words) for name in _COLUMNS[1:]]
-    spans = list(map(slice, bounds[:-1].tolist(), bounds[1:].tolist()))
-    sentences = list(map(Sentence, *(map(column.__getitem__, spans) for column in cells)))
-    word_lines = lines[words].tolist()
-    parsed: list[ParsedSentence] = []
-    for sentence, span in zip(sentences, spans, strict=True):
-        sentence.lines = word_lines[span]
-        parsed.append((sentence, []))
-    places = (array[others].tolist() for array in (homes, so_far, lines))
-    other_rows = zip(*(column.cells(others) for column in columns.values()), strict=True)
-    for home, done, line, row in zip(*places, other_rows, strict=True):
-        sentence, empty_lines = parsed[home]
-        if add_node(row, done, line, sentence.multiwords, sentence.empty_nodes):
-            empty_lines.append(line)
-    for sentence, empty_lines in parsed:
-        check_nodes(sentence.multiwords, sentence.empty_nodes, empty_lines, sentence.lines)
-    return parsed
+    def cells(self, column: int) -> tuple[np.ndarray, np.ndarray]:
+        """Gives the first byte of a column's cell in each row, and the byte after its last."""
+        starts = self.starts if column == ID else self._tabs[:, column - 1] + 1
+        return starts, self.ends if column == MISC else self._tabs[:, column]
+
+    def _numbers(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        sizes, values = ends - starts, self.codes[starts].astype(int) - ord("0")
+        is_number = (values >= (sizes > 1)) & (values <= 9) & (sizes <= _MOST_DIGITS)
+        for place in range(1, _MOST_DIGITS):
+            rows = np.flatnonzero(is_number & (sizes > place))
+            digits = self.codes[starts[rows] + place].astype(int) - ord("0")
+            values[rows] = 10 * values[rows] + digits
+            is_number[rows] = (digits >= 0) & (digits <= 9)
+        return np.where(is_number, values, NO_NUMBER)
+
+    def counted(self, counts: np.ndarray) -> np.ndarray:
+        """Gives for each row how many of its sentence count, up to and including it."""
+        totals = np.cumsum(counts)
+        return totals - (totals - counts)[self.firsts[:-1]][self.homes]
+
+    def text_of(self, sentence: int) -> str:
+        return self.data[self.tops[sentence] : self.tops[sentence + 1]].decode()
+
+    def comments(self, first: int, end: int) -> list[list[str]]:
+        """Gives the comment lines of each of these sentences."""
+        bounds = zip(
+            self.tops[first:end], self.starts[self.firsts[first:end]].tolist(), strict=True
+        )
+        return [self.data[top:row].decode().split("\n")[:-1] for top, row in bounds]
+
+    def joined(self, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Gives the bytes of these stretches, and the bounds of each among them."""
+        sizes = ends - starts
+        bounds = np.concatenate([[0], np.cumsum(sizes)])
+        return self.codes[np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])], bounds
+
+    def in_misc(self, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Keeps the offsets that are in the MISC of a word or empty node, and gives their rows."""
+        rows = np.searchsorted(self.ends[:-1], offsets)
+        is_kept = (offsets > self._tabs[rows, -1]) & self.is_node[rows]
+        return offsets[is_kept], rows[is_kept]
+
+    def entities(self) -> tuple[np.ndarray, bytes]:
+        """Gives the row of each `Entity=` item, and their values, each with a line break."""
+        items = np.flatnonzero(self.codes[: -len(_ENTITY)] == _ENTITY[0])
+        for place, code in enumerate(_ENTITY[1:], 1):
+            items = items[self.codes[items + place] == code]
+        before = self.codes[items - 1]
+        items, rows = self.in_misc(items[(before == TAB) | (before == BAR)])
+        starts = items + len(_ENTITY)
+        bars = np.append(np.flatnonzero(self.codes == BAR), len(self.codes))
+        ends = np.minimum(bars[np.searchsorted(bars, starts)], self.ends[rows])
+        values, bounds = self.joined(starts, ends + 1)
+        values[bounds[1:] - 1] = NEWLINE
+        return rows, values.tobytes()

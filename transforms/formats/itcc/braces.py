@@ -13,48 +13,36 @@ such a word as one row, with `^DB` between its groups in FEATS.
 
 import re
 from collections import Counter
-from collections.abc import Mapping
 
-from schemas.document import Document, Mention
+from schemas.document import Document
 from transforms.formats.format import Cuts, Format, Opening
-from transforms.formats.itcc.columns import columns_of, with_cells
 from transforms.formats.itcc.reader import BRACES_AT_LINE_END, context_after, document_starts, read
 
 _OFLAZER = r"(?-i:Noun|Verb|Adj|Adv|Adverb|Pron|Det|Num|Postp|Conj|Interj|Punc)\t"
 
 
 def write(document: Document, losses: Counter[str]) -> str:
+    from transforms.formats.itcc.columns import columns_of  # NumPy is slow to import.
+
     columns = columns_of(document)
-    texts: list[str] = []
-    groups = zip(columns.labels, columns.rows, columns.cells, columns.mentions, strict=True)
-    for label, rows, overt, mentions in groups:
-        cells = overt.copy()
-        for owner, markers in _markers(mentions, columns.numbers, losses).items():
-            cells[owner] = markers + cells.get(owner, [])
-        texts += (f"#sntNo: {label}\n", with_cells(rows, cells, "_"))
-    losses.update(+columns.losses)
-    return "".join(texts)
-
-
-def _markers(
-    mentions: list[Mention], numbers: Mapping[str, int], losses: Counter[str]
-) -> dict[int, list[str]]:
     found: dict[int, list[str]] = {}
-    for zero in mentions:
-        if zero.kind != "zero":
-            continue
-        owner = zero.owner
+    for zero in [mention for mention in document.mentions if mention.kind == "zero"]:
+        owner, number = zero.owner, columns.numbers[zero.entity]
         if not owner:
             losses["unknown owners of zeros, now the nearest word"] += 1
             owner = (zero.empty_nodes and zero.empty_nodes[0][0]) or 1
-        markers = found.setdefault(owner, [])
-        marker = f"({numbers[zero.entity]}{{{zero.tag or 'Pro'}}})"
+        markers = found.setdefault(columns.row_of(zero.sentence, owner), [])
+        marker = f"({number}{{{zero.tag or 'Pro'}}})"
         # Twice the same marker would read back as one zero.
         if marker in markers and zero.tag not in (None, "Pro"):
             losses["tags of zeros"] += 1
-            marker = f"({numbers[zero.entity]}{{Pro}})"
+            marker = f"({number}{{Pro}})"
         markers.append(marker)
-    return found
+    cells = columns.cells.copy()
+    for row, markers in found.items():
+        cells[row] = "|".join([*markers, cells[row]] if row in cells else markers)
+    losses.update(columns.losses)
+    return columns.text(columns.labels, cells, "_", {})
 
 
 def _recognises(opening: Opening) -> bool:

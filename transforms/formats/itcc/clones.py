@@ -14,7 +14,6 @@ from schemas.document import Document, Mention
 from transforms.analysis.zero_tags import kind_of
 from transforms.formats.conll.frames import framed, name_and_part
 from transforms.formats.format import Cuts, Format, Opening
-from transforms.formats.itcc.columns import columns_of, with_cells
 from transforms.formats.itcc.reader import (
     BRACES_AT_LINE_END,
     CLONE,
@@ -96,21 +95,23 @@ def _shared(
 
 
 def _body(document: Document, clones: list[list[_Clone]], losses: Counter[str]) -> str:
+    from transforms.formats.itcc.columns import columns_of  # NumPy is slow to import.
+
     columns = columns_of(document)
-    texts: list[str] = []
-    groups = zip(columns.labels, columns.rows, columns.cells, clones, strict=True)
-    for label, words, overt, copies in groups:
-        rows, cells = words.copy(), overt.copy()
-        for owner, tag, zeros in copies:
-            copied = rows[owner - 1].split("\t")[1:6] if owner else ["*pro*", "_", "_", "_", "_"]
-            rows.append("\t".join((str(len(rows) + 1), *copied, str(owner), CLONE + tag)))
-            if zeros:
-                cells[len(rows)] = [f"({columns.numbers[zero.entity]})" for zero in zeros]
-        # The scorer looks for brackets in the last column of every line, comments too.
-        shield = "\t-" if "(" in label or ")" in label else ""
-        texts += (f"#sntNo: {label}{shield}\n", with_cells(rows, cells, "-"))
-    losses.update(+columns.losses)
-    return "".join(texts)
+    added: dict[int, str] = {}
+    for index, copies in enumerate(clones):
+        rows = []
+        for word, (owner, tag, zeros) in enumerate(copies, len(document.sentences[index]) + 1):
+            copied = ["*pro*", "_", "_", "_", "_"]
+            if owner:
+                copied = columns.rows[columns.row_of(index, owner)].split("\t")[1:6]
+            cell = "|".join([f"({columns.numbers[zero.entity]})" for zero in zeros]) or "-"
+            rows.append("\t".join((str(word), *copied, str(owner), CLONE + tag, cell)) + "\n")
+        added[index] = "".join(rows)
+    # The scorer looks for brackets in the last column of every line, comments too.
+    labels = [f"{each}\t-" if "(" in each or ")" in each else each for each in columns.labels]
+    losses.update(columns.losses)
+    return columns.text(labels, columns.cells, "-", added)
 
 
 def _recognises(opening: Opening) -> bool:

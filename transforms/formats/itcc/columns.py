@@ -2,15 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple
 
-from schemas.document import Document, Mention
+import numpy as np
+
+from schemas.batch import DocumentBatch, sums
+from schemas.coded import Coded
+from schemas.document import Document
 from schemas.sentence import Sentence, parse_pairs
-from transforms.formats.brackets import bracket_chunks, entity_numbers
+from transforms.formats.bracket_cells import bracket_cells, numbers_of
+from transforms.formats.brackets import CROSSING
 from transforms.formats.conll.frames import numerals
+from transforms.formats.loss_counts import misc_texts
 from transforms.formats.losses import count_losses
-from transforms.formats.shared_work import shared
+from transforms.formats.shared_work import batch_of, sharing_work
 from transforms.languages.turkish import tagsets
 
 # These are held in part, so they are counted here.
@@ -51,99 +60,137 @@ def _is_lost(deprel: str, upos: str, head_upos: str | None) -> bool:
     return deprel != "_" and tagsets.relation_to_ud(label, upos, head_upos) != deprel
 
 
-class Columns:
-    """One document's labels, rows and overt mentions, and the count of what they leave out."""
+class Columns(NamedTuple):
+    """One document's rows and overt mentions. Two writers share it, so neither changes it."""
 
-    def __init__(self, document: Document) -> None:
-        self.losses: Counter[str] = Counter()
-        count_losses(document, self.losses, keeps=_KEEPS)
-        self._trusts_originals = document.analyzer is None
-        self.labels = self._labels(document)
-        self.rows = list(map(self._rows, document.sentences))
-        self.numbers = entity_numbers(document)
-        self.mentions = document.mentions_by_sentence()
-        self.cells = [_overt_cells(each, self.numbers, self.losses) for each in self.mentions]
+    labels: list[str]  # by sentence
+    starts: list[int]  # each sentence's first row, and the number of all
+    rows: list[str]  # each word's columns from ID to DEPREL
+    cells: dict[int, str]  # brackets by row; a discontinuous mention has no gaps here
+    numbers: dict[str, int]  # by entity
+    losses: Counter[str]
 
-    def _labels(self, document: Document) -> list[str]:
-        """Keeps the sentence ids if they all read as DOCUMENT_NUMBER, and else numbers anew."""
-        name = " ".join(document.id.split()) or "_"
-        ids = [sentence.id or "" for sentence in document.sentences]
-        restarts = f"{name}_1" in (ids if document.part else ids[1:])
-        if all(each.rpartition("_")[0] == name for each in ids) and not restarts:
-            return ids
-        part = f"{document.part}." if document.part else ""
-        labels = [f"{name}_{part}{number}" for number in range(1, len(ids) + 1)]
-        pairs = zip(ids, labels, strict=True)
-        self.losses["sentence ids"] += sum(old not in ("", new) for old, new in pairs)
-        return labels
+    def row_of(self, sentence: int, word: int) -> int:
+        return range(self.starts[sentence], self.starts[sentence + 1])[word - 1]
 
-    def _rows(self, sentence: Sentence) -> list[str]:
-        """Gives each word's columns from ID to DEPREL."""
-        upos, heads = sentence.upos, sentence.heads
-        converted = list(map(_converted, upos, sentence.xpos, sentence.feats))
-        labels = list(map(tagsets.relation_from_ud, sentence.deprels))
-        above = [upos[head - 1] if head else None for head in heads]
-        ids = numerals(len(heads))
-        shown = ["_" if head is None else ids[head] for head in heads]
-        misc = "".join(sentence.misc)
-        if self._trusts_originals and ("Oflazer=" in misc or "MetuRel=" in misc):
-            self._restore(sentence, converted, labels, above, shown)
-        else:
-            self.losses["UD relations"] += sum(map(_is_lost, sentence.deprels, upos, above))
-        tags, *lost = zip(*converted, strict=True) if converted else ((),)
-        for kind, counts in zip(_LOST_TAGS, lost, strict=False):
-            self.losses[kind] += sum(counts)
-        columns = zip(ids[1:], sentence.forms, sentence.lemmas, tags, shown, labels, strict=True)
-        return list(map("\t".join, columns))
-
-    def _restore(
-        self,
-        sentence: Sentence,
-        converted: list[tuple[str, int, int, int]],
-        labels: list[str],
-        above: list[str | None],
-        heads: list[str],
-    ) -> None:
-        """Puts back the tags, relations and heads that MISC kept, where they still hold."""
-        for index, misc in enumerate(sentence.misc):
-            given = parse_pairs(misc)
-            ud = (sentence.upos[index], sentence.xpos[index], sentence.feats[index])
-            if cells := given.get("Oflazer") and _given_cells(given["Oflazer"], *ud):
-                converted[index] = (cells, 0, 0, 0)
-                self.losses["MISC items"] -= 1
-            label, deprel = given.get("MetuRel") or "_", sentence.deprels[index]
-            implied = tagsets.relation_to_ud(label, ud[0], above[index])
-            if deprel not in (implied, "_") and (deprel, implied) != ("dep", "_"):
-                self.losses["UD relations"] += _is_lost(deprel, ud[0], above[index])
-                continue
-            labels[index] = label
-            self.losses["MISC items"] -= "MetuRel" in given
-            head = given.get("MetuHead", "")
-            if _IS_HEAD(head) and (head == "_" or int(head) <= len(heads)):
-                heads[index] = head
-                self.losses["MISC items"] -= 1
+    def text(
+        self, labels: Sequence[str], cells: Mapping[int, str], empty: str, added: Mapping[int, str]
+    ) -> str:
+        """Adds the coreference column, and any further lines at the end of each sentence."""
+        pieces = [f"\t{empty}\n"] * (2 * len(self.rows))
+        pieces[::2] = self.rows
+        for row, cell in cells.items():
+            pieces[2 * row + 1] = f"\t{cell}\n"
+        texts: list[str] = []
+        for index, (start, end) in enumerate(pairwise(self.starts)):
+            texts.append(f"#sntNo: {labels[index]}\n")
+            texts += pieces[2 * start : 2 * end]
+            texts.append(added.get(index, "") + "\n")
+        return "".join(texts)
 
 
-@shared
 def columns_of(document: Document) -> Columns:
-    """ITCC and its clones have these in common, so neither may change them."""
-    return Columns(document)
+    batch, place = batch_of(document)
+    return batch.once(_columns)[place]
 
 
-def _overt_cells(
-    mentions: list[Mention], numbers: Mapping[str, int], losses: Counter[str]
-) -> dict[int, list[str]]:
-    """Gives each word's brackets. A discontinuous mention runs from its first word to its last."""
-    labelled = [(each.words, str(numbers[each.entity])) for each in mentions if each.words]
-    spans = [(words[0], words[-1], label, label) for words, label in labelled]
-    return bracket_chunks(spans, losses) if spans else {}
+def _columns(batch: DocumentBatch) -> list[Columns]:
+    losses: list[Counter[str]] = [Counter() for _ in batch]
+    with sharing_work([batch]):
+        for document, own in zip(batch, losses, strict=True):
+            count_losses(document, own, keeps=_KEEPS)
+    rows, ids, starts = _rows(batch, losses), batch.of_sentences("id"), batch.starts
+    sizes, _, firsts, lasts = batch.extents
+    brackets = bracket_cells(batch, sizes > 0, firsts, lasts, batch.word_bounds)
+    columns = []
+    for place, (first, end) in enumerate(pairwise(batch.sentence_bounds.tolist())):
+        own, cells, numbers = losses[place], brackets[place], batch.once(numbers_of)[place]
+        own[CROSSING] += cells.crossings
+        labels = _labels(batch[place], [each or "" for each in ids[first:end]], own)
+        bounds = (starts[first : end + 1] - starts[first]).tolist()
+        words = rows[starts[first] : starts[end]]
+        columns.append(Columns(labels, bounds, words, cells.texts, numbers, +own))
+    return columns
 
 
-def with_cells(rows: list[str], cells: Mapping[int, list[str]], empty: str) -> str:
-    """Adds the coreference column, and the blank line that ends a sentence."""
-    ends = [f"\t{empty}\n"] * len(rows)
-    for word, chunks in cells.items():
-        ends[word - 1] = f"\t{'|'.join(chunks)}\n"
-    pieces = rows + ends
-    pieces[::2], pieces[1::2] = rows, ends
-    return "".join(pieces) + "\n"
+def _labels(document: Document, ids: list[str], losses: Counter[str]) -> list[str]:
+    """Keeps the sentence ids if they all read as DOCUMENT_NUMBER, and else numbers anew."""
+    name = " ".join(document.id.split()) or "_"
+    restarts = f"{name}_1" in (ids if document.part else ids[1:])
+    if all(each.rpartition("_")[0] == name for each in ids) and not restarts:
+        return ids
+    part = f"{document.part}." if document.part else ""
+    labels = [f"{name}_{part}{number}" for number in range(1, len(ids) + 1)]
+    pairs = zip(ids, labels, strict=True)
+    losses["sentence ids"] += sum(old not in ("", new) for old, new in pairs)
+    return labels
+
+
+class _Words(NamedTuple):
+    """The converted columns of a batch's words, and what each word loses by them."""
+
+    tags: list[str]
+    heads: list[str]
+    labels: list[str]
+    lost_tags: np.ndarray  # a column for each of `_LOST_TAGS`
+    lost_relations: np.ndarray
+
+
+def _rows(batch: DocumentBatch, losses: list[Counter[str]]) -> list[str]:
+    upos, deprels, heads = batch.coded("upos"), batch.coded("deprels"), batch.heads
+    firsts = batch.starts[batch.homes]
+    converted = Coded.together(upos, batch.coded("xpos"), batch.coded("feats"))
+    converted = converted.map(lambda tags: _converted(*tags))
+    above = np.where(heads > 0, upos.codes[firsts + heads.clip(1) - 1], len(upos.values))
+    arcs = Coded.together(deprels, upos, Coded([*upos.values, None], above))
+    words = _Words(
+        converted.map(itemgetter(0)).cells(),
+        batch.coded("heads").map(lambda head: "_" if head is None else str(head)).cells(),
+        deprels.map(tagsets.relation_from_ud).cells(),
+        np.array([each[1:] for each in converted.values], int).reshape(-1, 3)[converted.codes],
+        arcs.where(lambda arc: _is_lost(*arc)),
+    )
+    for place, misc in enumerate(batch.once(misc_texts)):
+        if batch[place].analyzer is None and _has_originals(misc):
+            start = batch.word_bounds[place]
+            for sentence in batch[place].sentences:
+                if _has_originals("".join(sentence.misc)):
+                    _restore(sentence, words, int(start), losses[place])
+                start += len(sentence)
+    lost = zip(
+        (*_LOST_TAGS, "UD relations"), (*words.lost_tags.T, words.lost_relations), strict=True
+    )
+    for kind, counts in lost:
+        for own, count in zip(losses, sums(counts, batch.word_bounds), strict=True):
+            own[kind] += count
+    places = np.arange(len(firsts)) - firsts + 1
+    ids = Coded(list(numerals(int(places.max(initial=0)))), places).cells()
+    texts = (batch.of_words("forms"), batch.of_words("lemmas"))
+    return list(
+        map("\t".join, zip(ids, *texts, words.tags, words.heads, words.labels, strict=True))
+    )
+
+
+def _has_originals(misc: str) -> bool:
+    return "Oflazer=" in misc or "MetuRel=" in misc
+
+
+def _restore(sentence: Sentence, words: _Words, start: int, losses: Counter[str]) -> None:
+    """Puts back the tags, relations and heads that MISC kept, where they still hold."""
+    for index, misc in enumerate(sentence.misc):
+        given, row = parse_pairs(misc), start + index
+        ud = (sentence.upos[index], sentence.xpos[index], sentence.feats[index])
+        if cells := given.get("Oflazer") and _given_cells(given["Oflazer"], *ud):
+            words.tags[row], words.lost_tags[row] = cells, 0
+            losses["MISC items"] -= 1
+        label, deprel = given.get("MetuRel") or "_", sentence.deprels[index]
+        above = sentence.upos[word - 1] if (word := sentence.heads[index]) else None
+        implied = tagsets.relation_to_ud(label, ud[0], above)
+        if deprel not in (implied, "_") and (deprel, implied) != ("dep", "_"):
+            continue
+        words.labels[row], words.lost_relations[row] = label, False
+        losses["MISC items"] -= "MetuRel" in given
+        head = given.get("MetuHead", "")
+        if _IS_HEAD(head) and (head == "_" or int(head) <= len(sentence)):
+            words.heads[row] = head
+            losses["MISC items"] -= 1

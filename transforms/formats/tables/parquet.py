@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
-from itertools import accumulate, chain, starmap
+from itertools import chain, starmap
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from schemas.batch import DocumentBatch, bounds_of
 from schemas.document import Document, Mention, Turn
 from schemas.document_table import DOCUMENTS, LAYER, MARKERS, MENTION, PAIRS, SENTENCE
 from schemas.errors import FormatError
@@ -20,6 +22,7 @@ from transforms.analysis.zero_tags import match_zeros
 _Row = Mapping[str, Any]
 
 _PLAIN = [each.name for each in fields(Document) if each.name in DOCUMENTS.names]
+_REPETITIVE = ("upos", "xpos", "feats", "heads", "deprels", "deps")
 
 
 class _Layer(NamedTuple):
@@ -36,26 +39,52 @@ def shard_bytes(table: pa.Table) -> bytes:
 
 
 def documents_table(documents: list[Document]) -> pa.Table:
+    batch = DocumentBatch.of(documents)
     columns = {name: list(map(attrgetter(name), documents)) for name in _PLAIN}
     columns["doc_id"] = [document.id for document in documents]
     columns["doc_key"] = [document.key for document in documents]
     columns["other_layers"] = [list(starmap(_Layer, d.other_layers.items())) for d in documents]
-    arrays = [_array(columns[field.name], field.type) for field in DOCUMENTS]
+    sentences = [_of_sentences(batch, field) for field in SENTENCE]
+    mentions = [_array(batch.of_mentions(field.name), field.type) for field in MENTION]
+    ready = {
+        "sentences": _lists(batch.sentence_bounds, _records(sentences, SENTENCE)),
+        "mentions": _lists(batch.mention_bounds, _records(mentions, MENTION)),
+    }
+    arrays = [
+        ready[field.name] if field.name in ready else _array(columns[field.name], field.type)
+        for field in DOCUMENTS
+    ]
     return pa.Table.from_arrays(arrays, schema=DOCUMENTS)
 
 
+def _of_sentences(batch: DocumentBatch, field: pa.Field) -> pa.Array:
+    if field.name in _REPETITIVE:
+        values, codes = batch.coded(field.name)
+        return _lists(batch.starts, pa.array(values, field.type.value_type).take(codes))
+    return _array(batch.of_sentences(field.name), field.type)
+
+
+def _lists(bounds: np.ndarray, items: pa.Array) -> pa.Array:
+    return pa.ListArray.from_arrays(pa.array(bounds, pa.int32()), items)
+
+
+def _records(columns: list[pa.Array], kind: pa.DataType) -> pa.Array:
+    return pa.StructArray.from_arrays(columns, fields=list(kind))
+
+
 def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
-    """Builds lists of sentences and mentions a field at a time, twice as fast as row by row."""
+    """Builds lists of records a field at a time, which is far quicker than row by row."""
     if kind == PAIRS:
-        return pa.array([list(pairs.items()) for pairs in values], kind)
-    if not (pa.types.is_list(kind) and kind.value_type in (SENTENCE, MENTION, LAYER)):
+        sides = (chain.from_iterable(values), chain.from_iterable(map(dict.values, values)))
+        columns = [pa.array(list(side), pa.string()) for side in sides]
+    elif pa.types.is_list(kind) and not any(values):
+        return _lists(np.zeros(len(values) + 1, np.int32), pa.nulls(0, kind.value_type))
+    elif pa.types.is_list(kind) and kind.value_type in (MENTION, LAYER):
+        records, parts = list(chain.from_iterable(values)), list(kind.value_type)
+        columns = [_array(list(map(attrgetter(part.name), records)), part.type) for part in parts]
+    else:
         return pa.array(values, kind)  # Arrow takes a struct as a tuple, in its fields' order.
-    records, parts = list(chain.from_iterable(values)), list(kind.value_type)
-    columns = [_array(list(map(attrgetter(part.name), records)), part.type) for part in parts]
-    offsets = pa.array(accumulate(map(len, values), initial=0), pa.int32())
-    return pa.ListArray.from_arrays(
-        offsets, pa.StructArray.from_arrays(columns, fields=parts), kind
-    )
+    return _lists(bounds_of(values), _records(columns, kind.value_type))
 
 
 def markers_table(documents: list[Document]) -> pa.Table:
