@@ -100,8 +100,8 @@ def s3(arguments: argparse.Namespace, folder: Path) -> None:
     sys.path.append(str(ROOT / "tests"))
     with importlib.import_module("servers").s3_server(folder) as store:
         os.environ.update(store.variables, AWS_EC2_METADATA_DISABLED="true")
-        keys = [f"in/{number:05}.txt" for number in range(arguments.objects)]
-        storage.map_files(lambda key: store.put(key, b"Geldim"), keys, [store.url])
+        keys = [f"{store.url}/in/{number:05}.txt" for number in range(arguments.objects)]
+        storage.map_files(lambda key: storage.write_bytes(key, b"Geldim"), keys, [store.url])
         job = ("--input", f"{store.url}/in", "--output", f"{store.url}/out", ONE_WORKER)
         for work in (f"{len(keys):,} objects of one word in S3", "again, unchanged"):
             run = timed("-c", _SHOWING_REQUESTS, *job, "--to", "corefud,parquet")
