@@ -155,7 +155,7 @@ class Document:
 
     @property
     def word_count(self) -> int:
-        return sum(map(len, self.sentences))
+        return sum([len(sentence.forms) for sentence in self.sentences])
 
     @property
     def has_morphology(self) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 # (3, 0) is word 3 and (3, 1) the empty node 3.1, so ids sort in the order of the file.
 NodeId = tuple[int, int]
 
-_ID, _LAST = attrgetter("id"), attrgetter("last")
+_LAST = attrgetter("last")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -138,9 +138,10 @@ class Sentence:
         return ids
 
     def empty_node(self, node: NodeId) -> EmptyNode | None:
-        at = bisect_left(self.empty_nodes, node, key=_ID)
-        is_there = at < len(self.empty_nodes) and self.empty_nodes[at].id == node
-        return self.empty_nodes[at] if is_there else None
+        nodes = self.empty_nodes
+        # A node starts with its id, so this is the first that has it.
+        at = bisect_left(nodes, (node,))
+        return nodes[at] if at < len(nodes) and nodes[at][0] == node else None
 
     def multiword_of(self, word: int) -> Multiword | None:
         """Gives the token that a word is part of, unless it is a token by itself."""

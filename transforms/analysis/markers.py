@@ -18,6 +18,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import compress
 from operator import attrgetter
 
 from schemas.document import Document, Marker, MarkerStatus
@@ -28,6 +29,8 @@ from transforms.languages import DEFAULT_LANGUAGE, Language, settle_language
 from transforms.languages.persons import person_of, shown_tags
 
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM", "ADJ")
+_CLIMBED = ("aux", "cop", "compound")
+_WORD = attrgetter("word")
 _SPAN = re.compile(r"(\d{1,6})-(\d{1,6})").fullmatch
 
 
@@ -93,39 +96,43 @@ def _shown(sentence: Sentence, language: Language) -> tuple[dict[int, str], dict
 
 def _subjects(sentence: Sentence) -> set[int | None]:
     """Gives the words that have a subject."""
-    relations = enumerate(sentence.deprels)
-    return {sentence.heads[index] for index, relation in relations if "subj" in relation}
+    return set(compress(sentence.heads, map(_is_subject, sentence.deprels)))
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_subject(relation: str) -> bool:
+    return "subj" in relation
 
 
 def sentence_markers(sentence: Sentence, index: int, language: Language) -> list[Marker]:
     """Gives a sentence's markers by word, the possessive first."""
     possessives, agreement = _shown(sentence, language)
     predicates = {word: _predicate(sentence, word, language) for word in agreement}
-    subjects = _subjects(sentence)
+    subjects, misc = _subjects(sentence), sentence.misc
     infers = language.markers.infers_third_person
     inferred = _inferred(sentence, predicates, subjects, language) if infers else {}
     markers = []
     children = _children(sentence) if possessives else {}
     for word, tag in possessives.items():
         status = _possessor_status(sentence, word, tag, children, language)
-        span = _span(sentence, word, "PossSpan")
+        span = _span(misc[word - 1], "PossSpan") if "Span" in misc[word - 1] else None
         markers.append(Marker(index, word, tag, status, False, word, span))
-    for word, tag in (agreement | inferred).items():
+    for word, tag in (agreement | inferred if inferred else agreement).items():
         predicate = predicates.get(word) or _predicate(sentence, word, language)
         if sentence.heads[word - 1] is None:
             is_overt = _follows_subject(sentence, predicate, agreement)
         else:
             is_overt = predicate in subjects or word in subjects
         status = "overt" if is_overt else "dropped"
-        span = _span(sentence, word, "AgrSpan")
+        span = _span(misc[word - 1], "AgrSpan") if "Span" in misc[word - 1] else None
         markers.append(Marker(index, word, tag, status, word in inferred, predicate, span))
-    markers.sort(key=attrgetter("word"))
+    if possessives or inferred:
+        markers.sort(key=_WORD)
     return markers
 
 
-def _span(sentence: Sentence, word: int, key: str) -> tuple[int, int] | None:
-    misc = sentence.misc[word - 1]
-    span = _SPAN(parse_pairs(misc).get(key, "")) if key in misc else None
+def _span(misc: str, key: str) -> tuple[int, int] | None:
+    span = _SPAN(parse_pairs(misc).get(key, ""))
     return (int(span[1]), int(span[2])) if span else None
 
 
@@ -134,8 +141,10 @@ def _agreement(sentence: Sentence, found: dict[int, str], language: Language) ->
     token_start: dict[int, int] = {}
     for token in sentence.multiwords:
         if not found.keys().isdisjoint(words := range(token.first, token.last + 1)):
-            token_start |= dict.fromkeys(words, token.first)
-            _keep_one(found, [word for word in words if word in found])
+            carriers = [word for word in words if word in found]
+            token_start |= dict.fromkeys(carriers, token.first)
+            if len(carriers) > 1:
+                _keep_one(found, carriers)
     for word in list(found):
         first = token_start.get(word, word)
         if _is_bare(sentence.forms[word - 1], language) and word not in token_start:
@@ -166,6 +175,8 @@ def _is_particle(sentence: Sentence, word: int, language: Language) -> bool:
 
 def _predicate(sentence: Sentence, word: int, language: Language) -> int:
     """Climbs from an auxiliary, copula or light verb to the word that takes the subject."""
+    if sentence.upos[word - 1] != "AUX" and not sentence.deprels[word - 1].startswith(_CLIMBED):
+        return word
     for _ in range(3):
         head, relation = sentence.heads[word - 1], sentence.deprels[word - 1]
         is_light_verb = relation.startswith("compound") and sentence.upos[word - 1] == "VERB"
@@ -195,11 +206,17 @@ def _inferred(
     for token in sentence.multiwords:
         if not marked.isdisjoint(words := range(token.first, token.last + 1)):
             marked.update(words)
-    roots = {word for word, head in enumerate(sentence.heads, 1) if head == 0}
+    heads = sentence.heads
+    if heads.count(0) == 1:
+        roots = {heads.index(0) + 1}
+    else:
+        roots = {word for word, head in enumerate(heads, 1) if head == 0}
     negations = {}
     if not (forms := language.markers.negations).isdisjoint(sentence.forms):
         negating = (word for word, form in enumerate(sentence.forms, 1) if form in forms)
         negations = {_predicate(sentence, word, language): word for word in negating}
+    if not negations and roots <= marked and subjects <= marked:
+        return {}
     inferred = {}
     for word in sorted({*roots, *negations, *filter(None, subjects)} - marked):
         upos, features = sentence.upos[word - 1], parse_pairs(sentence.feats[word - 1])

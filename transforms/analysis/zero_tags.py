@@ -49,8 +49,8 @@ def _own_columns(
         if node := sentence.empty_node(node_id):
             stated, person = _stated(node.form, node.feats, node.deprel, node.deps, code)
             kind = stated or kind
-    other = zero.attributes.get("other", "")
-    if "mentionType:nSubj" in other or "mentionType:dPsor" in other:
+    other = zero.attributes.get("other")
+    if other and ("mentionType:nSubj" in other or "mentionType:dPsor" in other):
         kind = "A" if "mentionType:nSubj" in other else "P"
     return kind, person
 
@@ -76,7 +76,7 @@ class MarkerIndex:
 
 def _markers_of(owner: int, index: int, sentence: Sentence, markers: MarkerIndex) -> list[Marker]:
     """Gives the markers of the owner's whole token and of the predicate that it is part of."""
-    token = sentence.multiword_of(owner)
+    token = sentence.multiword_of(owner) if sentence.multiwords else None
     words = range(token.first, token.last + 1) if token else (owner,)
     near = markers.near(index, words) if token else markers.at(index, owner)
     # The owner's own marker comes first, unless it shows no person: `gelmiş olacaksın`.
@@ -92,29 +92,37 @@ def _markers_of(owner: int, index: int, sentence: Sentence, markers: MarkerIndex
 
 def match_zeros(document: Document, mentions: Iterable[Mention]) -> list[tuple[Mention, Marker]]:
     """Pairs each zero with the marker that it stands for, where one was detected."""
-    by_owner: dict[tuple[int, int], list[Mention]] = {}
-    for mention in mentions:
-        if mention.owner and mention.is_zero:
-            by_owner.setdefault((mention.sentence, mention.owner), []).append(mention)
+    zeros = [each for each in mentions if each.owner and each.kind == "zero"]
+    sentences, language = document.sentences, document.language
+    kinds = [kind_of(zero, sentences[zero.sentence], language) for zero in zeros]
+    return _matched(document, zeros, kinds)
+
+
+def _matched(
+    document: Document, zeros: list[Mention], kinds: list[str | None]
+) -> list[tuple[Mention, Marker]]:
+    by_owner: dict[tuple[int, int], list[tuple[Mention, str | None]]] = {}
+    for zero, kind in zip(zeros, kinds, strict=True):
+        if zero.owner:
+            by_owner.setdefault((zero.sentence, zero.owner), []).append((zero, kind))
     sentences = {index for index, _ in by_owner}
     markers = MarkerIndex([each for each in document.markers if each.sentence in sentences])
     pairs = []
-    for (index, owner), zeros in by_owner.items():
-        sentence = document.sentences[index]
-        free = _markers_of(owner, index, sentence, markers)
+    for (index, owner), owned in by_owner.items():
+        free = _markers_of(owner, index, document.sentences[index], markers)
         unknown = []
-        for zero in zeros:
-            stated = kind_of(zero, sentence, document.language)
+        for zero, stated in owned:
             fitting = stated and [marker for marker in free if marker.tag[0] == stated]
             if fitting:
-                marker = next((each for each in fitting if each.tag == zero.tag), fitting[0])
-                pairs.append((zero, marker))
+                exact = len(fitting) > 1 and [each for each in fitting if each.tag == zero.tag]
+                pairs.append((zero, marker := (exact or fitting)[0]))
                 free.remove(marker)
-            elif stated is None or (stated == "A" and not _kind(zero.tag)):
+            elif stated is None or (stated == "A" and zero.tag in _UNTAGGED):
                 unknown.append(zero)  # A participle's subject is written as a possessive.
-        if len(unknown) < len(free):
-            free.sort(key=lambda marker: (marker.inferred, marker.tag[0] == "P"))
-        pairs += zip(unknown, free, strict=False)
+        if unknown:
+            if len(unknown) < len(free):
+                free.sort(key=lambda marker: (marker.inferred, marker.tag[0] == "P"))
+            pairs += zip(unknown, free, strict=False)
     return pairs
 
 
@@ -129,13 +137,22 @@ def kind_of(zero: Mention, sentence: Sentence, language: str | None = None) -> s
 
 def tag_zeros(document: Document) -> None:
     """Gives a tag to each zero that has none, in every layer."""
+    sentences, language = document.sentences, document.language
     for mentions in (document.mentions, *document.other_layers.values()):
-        untagged = [each for each in mentions if each.tag in _UNTAGGED and each.is_zero]
-        if not untagged:
+        zeros = [each for each in mentions if each.kind == "zero"]
+        if not any(zero.tag in _UNTAGGED for zero in zeros):
             continue
-        matched = {id(zero): marker.tag for zero, marker in match_zeros(document, mentions)}
-        for zero in untagged:
-            kind, person = _own_columns(zero, document.sentences[zero.sentence], document.language)
+        stated = [
+            _own_columns(zero, sentences[zero.sentence], language)
+            if zero.tag in _UNTAGGED
+            else (_kind(zero.tag), None)
+            for zero in zeros
+        ]
+        pairs = _matched(document, zeros, [kind for kind, _ in stated])
+        matched = {id(zero): marker.tag for zero, marker in pairs}
+        for zero, (kind, person) in zip(zeros, stated, strict=True):
+            if zero.tag not in _UNTAGGED:
+                continue
             if kind == "Obj":
                 zero.tag = "Obj"
             else:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby
-from operator import attrgetter, itemgetter
+from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -92,17 +92,17 @@ def _spellings(form: str, lemma: str, language: Language) -> tuple[str, str, str
 
 def profile_mentions(document: Document, mentions: Iterable[Mention]) -> list[Profile]:
     language, sentences = language_in(document), document.sentences
-    offsets = [0, *accumulate(map(len, sentences))]
-    profiles = []
-    for index, group in groupby(mentions, attrgetter("sentence")):
-        sentence, offset = sentences[index], offsets[index]
-        speaker = sentence.speaker
-        profiles += [
-            _overt(mention, sentence, offset, speaker, language)
-            if mention.words
-            else _wordless(mention, offset, speaker)
-            for mention in group
-        ]
+    offsets = [0, *accumulate([len(sentence.forms) for sentence in sentences])]
+    profiles, index, speaker = [], None, None
+    for mention in mentions:
+        if mention.sentence != index:
+            index = mention.sentence
+            sentence, offset = sentences[index], offsets[index]
+            speaker = sentence.speaker
+        if mention.words:
+            profiles.append(_overt(mention, sentence, offset, speaker, language))
+        else:
+            profiles.append(_wordless(mention, offset, speaker))
     return profiles
 
 
@@ -143,31 +143,42 @@ def _overt(
     )
 
 
+@lru_cache(maxsize=1 << 6)
+def _zero_grammar(tag: str | None) -> tuple[int | None, str | None, str | None]:
+    """Gives the person, number and role that a zero's tag says."""
+    if not tag or tag == "Pro":
+        return None, None, None
+    if tag not in MARKER_TAGS:
+        return None, None, _ZERO_ROLES[tag[0]]
+    return int(tag[1]), "Sing" if tag.endswith("sg") else "Plur", _ZERO_ROLES[tag[0]]
+
+
 def _wordless(mention: Mention, offset: int, speaker: str | None) -> Profile:
-    tag, owner = mention.tag or "Pro", mention.owner
-    is_marker = tag in MARKER_TAGS
-    word = owner or (mention.empty_nodes[0][0] if mention.empty_nodes else 0)
-    position = offset + max(word - 1, 0)
+    person, number, role = _zero_grammar(mention.tag)
+    head = governor = mention.owner
+    word = head or (mention.empty_nodes[0][0] if mention.empty_nodes else 0)
+    position = last_position = offset + word - 1 if word else offset
+    gender = case = form = lemma = top = string = initials = acronym = None
     return Profile(
-        kind=mention.kind,
-        person=int(tag[1]) if is_marker else None,
-        number=("Sing" if tag.endswith("sg") else "Plur") if is_marker else None,
-        gender=None,
-        case=None,
-        role=mention.role or (None if tag == "Pro" else _ZERO_ROLES[tag[0]]),
-        sentence=mention.sentence,
-        head=owner,
-        head_form=None,
-        head_lemma=None,
-        length=0,
-        position=position,
-        speaker=speaker,
-        last_position=position,
-        top=None,
-        governor=owner,
-        string=None,
-        initials=None,
-        acronym=None,
+        mention.kind,
+        person,
+        number,
+        gender,
+        case,
+        mention.role or role,
+        mention.sentence,
+        head,
+        form,
+        lemma,
+        0,
+        position,
+        speaker,
+        last_position,
+        top,
+        governor,
+        string,
+        initials,
+        acronym,
     )
 
 

@@ -59,7 +59,7 @@ def _two_chains(document: Document) -> Iterator[Alarm]:
         places: list[Hashable] = []
         if mention.words or mention.empty_nodes:
             places.append((mention.sentence, mention.words, mention.empty_nodes))
-        if mention.tag in MARKER_TAGS and mention.is_zero and mention.owner:
+        if mention.owner and mention.tag in MARKER_TAGS and mention.kind == "zero":
             places.append((mention.sentence, mention.owner, mention.tag))
         for place in places:
             if (other := first.setdefault(place, mention)).entity != mention.entity:

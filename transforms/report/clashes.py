@@ -83,7 +83,7 @@ def clashes(labels: Labels) -> Iterator[Alarm]:
             chains.setdefault(mention.entity, []).append((mention, profile))
     voices, individuals = None, labels.language.check_words.individuals
     for chain in chains.values():
-        if len({(each.person, each.number, each.speaker) for _, each in chain}) < 2:
+        if len(chain) < 2 or len({(p.person, p.number, p.speaker) for _, p in chain}) < 2:
             continue
         members = [_member(labels, mention, profile) for mention, profile in chain]
         sides = None
@@ -139,7 +139,7 @@ def _alarm(document: Document, sides: _Sides) -> Alarm:
 def _member(labels: Labels, mention: Mention, profile: Profile) -> _Member:
     sentence = labels.document.sentences[mention.sentence]
     person, number = profile.person, profile.number
-    if mention.is_zero:
+    if mention.kind == "zero":
         are_suffixes, is_guess = labels.language.markers.are_suffixes, id(mention) in labels.guessed
         if are_suffixes and is_guess and _is_unsure(mention, sentence, labels.language):
             person = number = None

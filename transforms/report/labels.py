@@ -38,7 +38,7 @@ class Labels:
 
 def prepare(document: Document, language: str) -> Labels:
     """Finds the markers and tags the zeros, in place."""
-    zeros = [mention for mention in document.mentions if mention.is_zero]
+    zeros = [mention for mention in document.mentions if mention.kind == "zero"]
     guessed = (
         {id(zero) for zero in zeros if zero.tag not in MARKER_TAGS} if document.analyzer else set()
     )

@@ -69,7 +69,7 @@ def _sizes(document: Document, chains: Counter[str]) -> Counter[str]:
         paragraphs=comments.count("\n# newpar") + comments.count("\n#newpar"),
         sentences=len(document.sentences),
         words=document.word_count,
-        empty_nodes=sum(len(sentence.empty_nodes) for sentence in document.sentences),
+        empty_nodes=sum(map(len, map(attrgetter("empty_nodes"), document.sentences))),
         overt_mentions=kinds.total() - kinds["zero"],
         dropped_mentions=kinds["zero"],
         mentions=kinds.total(),
@@ -130,20 +130,26 @@ class Statistics:
         ]
 
     def _add_mentions(self, document: Document, profiles: Sequence[Profile]) -> None:
-        latest: dict[str, tuple[int, int]] = {}
-        for index, (mention, profile) in enumerate(zip(document.mentions, profiles, strict=True)):
-            form = FORMS[is_zero := mention.is_zero]
-            if is_zero:
-                self._tags[mention.tag or "Pro"] += 1
-            if mention.kind != "anchor":
-                role = profile.role or "unknown"
-                self._roles[role if role in ROLES else "other", form] += 1
-            if mention.clause:
-                self._clauses[mention.clause, form] += 1
-            if before := latest.get(mention.entity):
-                self._mentions_back[form][index - before[0]] += 1
-                self._sentences_back[form][mention.sentence - before[1]] += 1
-            latest[mention.entity] = (index, mention.sentence)
+        mentions = document.mentions
+        labels = map(attrgetter("kind", "tag", "clause"), mentions)
+        facts = zip(labels, map(attrgetter("role"), profiles), strict=True)
+        for ((kind, tag, clause), role), count in Counter(facts).items():
+            form = FORMS[kind == "zero"]
+            if kind == "zero":
+                self._tags[tag or "Pro"] += count
+            if kind != "anchor":
+                self._roles[role if role in ROLES else "other" if role else "unknown", form] += (
+                    count
+                )
+            if clause:
+                self._clauses[clause, form] += count
+        latest: dict[str, int] = {}
+        for index, mention in enumerate(mentions):
+            if (before := latest.get(mention.entity)) is not None:
+                form = FORMS[mention.kind == "zero"]
+                self._mentions_back[form][index - before] += 1
+                self._sentences_back[form][mention.sentence - mentions[before].sentence] += 1
+            latest[mention.entity] = index
 
     def join(self, part: Part) -> Json | None:
         """Gives a document's sizes once all its parts are in, which shards bring in any order."""

@@ -43,7 +43,9 @@ class CleanRun:
             counts = mentions.counts(first, end)
         except FormatError:
             return False
-        document.sentences = arrays.sentences(first, end)
+        # What is only scored or reported on needs every column, and no copy to compare with.
+        build = arrays.sentences if self._may_be_written else arrays.whole_sentences
+        document.sentences = build(first, end)
         decoders = list(map(LATER_COLUMNS.decoder_of, document.sentences))
         kept = text if self._may_be_written else None
         place = _Place(arrays, mentions, first, end, document.entity_fields, decoders, kept)

@@ -144,11 +144,12 @@ def add_node(
     cells: Sequence[str], done: int, line: int, multiwords: list[Multiword], nodes: list[EmptyNode]
 ) -> bool:
     """Takes a row that is no word, after `done` words, and says whether it is an empty node."""
-    first, _, last = cells[0].partition("-")
-    is_free = not multiwords or multiwords[-1].last <= done
-    if first == _NUMBERS[done + 1] and (HEADS.get(last) or 0) > done and is_free:
-        multiwords.append(Multiword(done + 1, int(last), cells[1], cells[9], "\t".join(cells[2:9])))
-        return False
+    if "-" in cells[0]:
+        first, _, last = cells[0].partition("-")
+        is_free = not multiwords or multiwords[-1].last <= done
+        if first == _NUMBERS[done + 1] and (end := HEADS.get(last) or 0) > done and is_free:
+            multiwords.append(Multiword(done + 1, end, cells[1], cells[9], "\t".join(cells[2:9])))
+            return False
     index = nodes[-1].id[1] + 1 if nodes and nodes[-1].id[0] == done else 1
     if cells[0] != f"{done}.{index}":
         raise _wrong_id(cells[0], done, line)

@@ -16,6 +16,7 @@ from schemas.coded import Coded
 from schemas.sentence import Sentence
 from schemas.undecoded import LATER_COLUMNS
 from transforms.formats.conllu import row_arrays
+from transforms.formats.conllu.as_read import WRITTEN
 from transforms.formats.conllu.row_arrays import NO_NUMBER, Rows
 
 _PLACES = {
@@ -71,12 +72,16 @@ class SentenceArrays:
         starts, ends = rows.cells(_PLACES[name])
         return coded_cells(rows.data, starts[words], ends[words]).cells()
 
+    def whole_sentences(self, first: int, end: int) -> list[Sentence]:
+        """Gives the lists themselves away, for when nothing will be compared with them."""
+        *fields, lines = (self.column(name)[first:end] for name in (*WRITTEN, "lines"))
+        return list(map(Sentence, *fields, [[] for _ in lines], lines))
+
     def sentences(self, first: int, end: int) -> list[Sentence]:
         """Gives new sentences, with lists of their own."""
         fields = (
             repeat(None) if name in LATER_COLUMNS.names else map(list, self.column(name)[first:end])
-            for name in Sentence.__match_args__
-            if name not in ("offsets", "lines")
+            for name in WRITTEN
         )
         sentences = list(map(Sentence, *fields))
         for index, sentence in enumerate(sentences, first):
