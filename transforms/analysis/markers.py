@@ -18,7 +18,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import compress
 from operator import attrgetter
 
 from schemas.document import Document, Marker, MarkerStatus
@@ -96,12 +95,8 @@ def _shown(sentence: Sentence, language: Language) -> tuple[dict[int, str], dict
 
 def _subjects(sentence: Sentence) -> set[int | None]:
     """Gives the words that have a subject."""
-    return set(compress(sentence.heads, map(_is_subject, sentence.deprels)))
-
-
-@lru_cache(maxsize=1 << 10)
-def _is_subject(relation: str) -> bool:
-    return "subj" in relation
+    relations = enumerate(sentence.deprels)
+    return {sentence.heads[index] for index, relation in relations if "subj" in relation}
 
 
 def sentence_markers(sentence: Sentence, index: int, language: Language) -> list[Marker]:

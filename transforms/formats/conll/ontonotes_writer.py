@@ -143,7 +143,10 @@ def _speaker(name: str, own: Counter[str]) -> str:
 
 
 def _is_plain(forms: list[str], tags: list[str], lemmas: list[str]) -> bool:
-    return not (PRO in forms or NO_POS in tags or _has_space(forms + lemmas + tags))
+    distinct = list(set(tags))
+    return not (
+        PRO in forms or NO_POS in distinct or any(map(_has_space, (forms, lemmas, distinct)))
+    )
 
 
 def _careful_rows(
