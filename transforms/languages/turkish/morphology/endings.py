@@ -117,9 +117,8 @@ def _paths(state: str, letters: str, sound: Sound) -> tuple[_Path, ...]:
         return _silent_exits(state)
     paths: list[_Path] = []
     steps = _steps(state, sound)
-    for spoken, suffixes, after, before_vowel in steps.get(letters[:2]) or steps.get(
-        letters[0], ()
-    ):
+    fitting = steps.get(letters[:2]) or steps.get(letters[0]) or []
+    for spoken, suffixes, after, before_vowel in fitting:
         if not letters.startswith(spoken):
             continue
         rest = letters[len(spoken) :]
