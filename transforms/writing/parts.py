@@ -37,7 +37,12 @@ class _Store:
     thread: ThreadPoolExecutor
     _last: Future[None] | None = None
 
-    def add_files(self, contents: dict[str, Content]) -> None:
+    def add_files(self, files: Files) -> None:
+        """Starts to encode each file as it comes, and writes them together."""
+        contents: dict[str, Content] = {
+            path: self.thread.submit(each).result if callable(each) else each
+            for path, each in files
+        }
         self._then(partial(self._write_files, contents))
 
     def add_part(self, target: str, order: tuple[int, int], data: bytes) -> None:
@@ -99,7 +104,7 @@ def write_parts(
                 files = _pages(written, receipt)
             else:
                 files = _texts(written, store, output, min_confidence)
-            store.add_files(dict(files))
+            store.add_files(files)
         written.count("total", _totals(chunk.documents))
         store.finish()
     receipt.counts, receipt.rejects = dict(written.counts), chunk.rejects
