@@ -73,7 +73,8 @@ def judged_links(gold: Document, response: list[Mention]) -> Iterator[tuple[floa
 
 def calibrate(ranked: list[Ranked], settings: Decoding, card: Card) -> dict[str, float]:
     """Weighs the evidence for a link by whether such links are right; too few give no weights."""
-    tables, outcomes, names = [], [], []
+    tables, names = [], []
+    outcomes: list[bool] = []
     for gold, problem, choices in ranked:
         _, chances, chains = decoded(problem, choices, settings, card)
         evidence = evidence_of(problem.cues.arrays, chances, list(chains.values()))
