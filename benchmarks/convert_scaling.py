@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks import jobs
+from benchmarks.checkouts import add_release_flag
 from benchmarks.processes import Run, timed
 from transforms import storage
 
@@ -70,19 +71,19 @@ def words(arguments: argparse.Namespace, folder: Path) -> None:
 
 def files(arguments: argparse.Namespace, folder: Path) -> None:
     sentences = jobs.turkish_sentences(arguments.corpora)
-    if arguments.released:
+    if arguments.release:
         for package in PACKAGES:
-            shutil.copytree(arguments.released / package, folder / "released" / package)
+            shutil.copytree(arguments.release / package, folder / "released" / package)
         _compile(folder / "released")
     for count in arguments.files:
         source = jobs.write_texts(sentences, count, 3, folder / str(count))
         # Each has a new folder, since a disk is slow for a while after so many files are removed.
         out, theirs = folder / f"out{count}", folder / f"released{count}"
         ours = _with_rerun(f"{count:,} text files to all default outputs", source, out)
-        if arguments.released:
+        if arguments.release:
             run = timed(*jobs.command(source, theirs, ONE_WORKER), cwd=folder / "released")
             note = f"{run.cpu_seconds / ours.cpu_seconds:.2f}× today's CPU time"
-            _row("the same, by --released", run, theirs, note)
+            _row("the same, by the release", run, theirs, note)
 
 
 def launcher(arguments: argparse.Namespace, folder: Path) -> None:
@@ -130,7 +131,7 @@ def main() -> None:
     parser.add_argument("--files", nargs="+", type=int, default=[20_000])
     parser.add_argument("--bare_files", nargs="+", type=int, default=[20_000, 200_000])
     parser.add_argument("--objects", type=int, default=2_000)
-    parser.add_argument("--released", type=Path, help="an earlier release, to compare `files` with")
+    add_release_flag(parser)
     arguments = parser.parse_args()
     _compile(ROOT)
     print("| work | words | seconds | CPU seconds | words/CPU s | peak MB | |\n" + "|---" * 7 + "|")

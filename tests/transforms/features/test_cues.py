@@ -26,6 +26,12 @@ def test_a_name_is_a_candidate_from_beyond_the_window():
     assert [sorted(set(row) - {-1}) for row in far.tolist()] == [[], [], [], [], [1], [2], [0]]
 
 
+def test_an_anchor_stays_a_candidate_however_far_back():
+    lines = "# anchors = yes\n[kare](k) [üçgen](u)\n" + "@ece [Kedi](c) uyudu.\n" * 5
+    far = far_candidates(cues_of(analysed(lines + "@ece Al{Obj k}.")).arrays, window=2, version=2)
+    assert sorted(row for row in far[-1].tolist() if 0 <= row < 2) == [0, 1]
+
+
 def test_quotes_and_dashes_mark_turns():
     speech = find_speech(read_inline('"Gel" dedi{A3sg a}\n\n— Olmaz\nGelemem\n\nGitti'))
     assert speech.voice[1:].tolist() == [QUOTED] * 2 + [NARRATION] * 2 + [DASHED] * 3 + [NARRATION]
