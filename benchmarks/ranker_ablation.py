@@ -21,6 +21,7 @@ from transforms.ranker.training.train import Source, train_ranker
 
 _ENCODER = "FacebookAI/xlm-roberta-base"
 _FOREIGN = {"es": ("es_ancora-train", 40), "hu": ("hu_korkor-train", 45)}  # and their documents
+_GENRES = ("column", "dialog", "essay", "fiction", "memoir", "news", "press", "story")
 
 
 def examples(documents: list[Document], split: str = "train") -> list[Example]:
@@ -43,7 +44,8 @@ def main() -> None:
     arguments = parser.parse_args()
     gold = common.real_text(arguments.corpora, "dev")
     dev = examples([each for each in gold if each.word_count < 1000][::4], "dev")
-    paths = sorted((common.CORPUS / "train").iterdir())[:: arguments.every]
+    paths = sorted(path for genre in _GENRES for path in common.CORPUS.glob(f"train/{genre}_*"))
+    paths = paths[:: arguments.every]
     written = examples([each for path in paths for each in common.read_analysed(path)])
     real = examples(common.real_text(arguments.corpora, "train", arguments.every))
     recipe, hashed = Recipe(epochs=arguments.epochs), load_embedder("hashed")
