@@ -10,6 +10,7 @@ from transforms.ranker.card import Decoding
 from transforms.ranker.grammar import Rules
 
 _KEPT_CANDIDATES = 8
+_LONGEST_PATH, _UNDONE_WITHIN = 50, 100  # mentions; they keep the work linear
 _BOUND_CHANCE = 0.7  # the least confidence of a link that a rule makes
 
 
@@ -48,16 +49,21 @@ def decode(
     A mention never joins the entity of one of its rivals, and else follows its bond. Nor does the
     network put it where a later rival's bond leads.
     """
-    entities: list[int] = []
-    confidences: list[float] = []
+    links = Links([], [])
+    entities, confidences = links
+    parents: list[int] = []  # each mention's antecedent, or itself
     entity_of_chain: dict[int, int] = {}
     chain_of_entity: dict[int, int] = {}
     runners_up = []
     rows = zip(*(each.tolist() for each in choices), chains, strict=True)
     for row, (candidates, chances, none, chain) in enumerate(rows):
+        offered = [(c, p) for c, p in zip(candidates, chances, strict=True) if c >= 0 and p]
+        if offered and not chain and row not in rules.bonds:
+            for other in rules.coarguments.get(row, ()):
+                _part(links, parents, offered, other, chains, rules.bonds)
         totals: dict[int, float] = {}
-        for candidate, chance in zip(candidates, chances, strict=True):
-            if candidate >= 0 and chance and not (chain and entities[candidate] in chain_of_entity):
+        for candidate, chance in offered:
+            if not (chain and entities[candidate] in chain_of_entity):
                 before = totals.get(entities[candidate], 0.0)
                 totals[entities[candidate]] = before + chance if by_entity else max(before, chance)
         rivals = rules.rivals.get(row, ())
@@ -76,6 +82,8 @@ def decode(
             entity, confidence = row, none
         if chain:
             entity_of_chain[chain], chain_of_entity[entity] = entity, chain
+        chosen = (candidate for candidate, _ in offered if entities[candidate] == entity)
+        parents.append(rules.bonds[row] if entity == bound else next(chosen, entity))
         entities.append(entity)
         confidences.append(min(confidence, 1.0))
         runners_up += [
@@ -83,9 +91,43 @@ def decode(
             for other, total in totals.items()
             if total > settings.join and other != entity
         ]
-    links = Links(entities, confidences)
     _join_singletons(links, runners_up, chain_of_entity, certainty, settings.join, rules.rivals)
     return links
+
+
+def _part(
+    links: Links,
+    parents: list[int],
+    offered: list[tuple[int, float]],
+    other: int,
+    chains: list[int],
+    bonds: Mapping[int, int],
+) -> None:
+    """If a mention wants the entity of its verb's other argument, one of the links is wrong.
+
+    Where an earlier link between the two is weaker than that wish, it is undone.
+    """
+    entities, confidences = links
+    one, entity = offered[0][0], entities[other]
+    wish = sum(chance for row, chance in offered if entities[row] == entity and row != other)
+    if entities[one] != entity:
+        return
+    path: list[int] = []
+    while one != other and len(path) < _LONGEST_PATH:
+        path.append(max(one, other))
+        one, other = min(one, other), parents[path[-1]]
+    free = [row for row in path if row not in bonds and len(entities) - row < _UNDONE_WITHIN]
+    weakest = min(free, key=confidences.__getitem__, default=None)
+    if one != other or weakest is None or confidences[weakest] >= wish:
+        return
+    moved = {weakest}
+    for row in range(weakest + 1, len(entities)):
+        if parents[row] in moved:
+            moved.add(row)
+    if not any(chains[row] for row in moved):
+        for row in moved:
+            entities[row] = weakest
+        parents[weakest], confidences[weakest] = weakest, 1 - confidences[weakest]
 
 
 def _join_singletons(

@@ -23,10 +23,11 @@ class Rules(NamedTuple):
 
     bonds: dict[int, int]  # an earlier mention of the same entity
     rivals: dict[int, list[int]]  # mentions of other entities, earlier or later
+    coarguments: dict[int, list[int]]  # the earlier rivals that are arguments of the same verb
 
 
 def rules_of(arrays: Arrays) -> Rules:
-    rules = Rules({}, {})
+    rules = Rules({}, {}, {})
     for find in BONDS:
         for pair in find(arrays):
             rules.bonds.setdefault(max(pair), min(pair))
@@ -34,6 +35,8 @@ def rules_of(arrays: Arrays) -> Rules:
         for one, other in find(arrays):
             rules.rivals.setdefault(one, []).append(other)
             rules.rivals.setdefault(other, []).append(one)
+            if find is _subject_and_object:
+                rules.coarguments.setdefault(max(one, other), []).append(min(one, other))
     return rules
 
 
@@ -144,7 +147,8 @@ def _owner_and_owned(arrays: Arrays) -> Pairs:
 def _subject_and_object(arrays: Arrays) -> Pairs:
     """A noun that looks like an object may be the subject (`notları`), unless another one is."""
     subjects = _subjects(arrays)
-    has_subject = np.isin(arrays["above"], arrays["above"][subjects & (arrays["length"] > 0)])
+    is_known = (arrays["length"] > 0) | (arrays["speech_role"] < 3)
+    has_subject = np.isin(arrays["above"], arrays["above"][subjects & is_known])
     objects = _objects(arrays) & ~arrays["reflexive"] & (arrays["is_pronoun"] | has_subject)
     objects = (objects | arrays["is_dropped_object"]) & (arrays["speech_role"] == 3)
     return _matches(arrays, "above", objects, subjects)

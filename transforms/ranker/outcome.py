@@ -34,7 +34,7 @@ def decoded(
     arrays = problem.cues.arrays
     given, certainty = arrays["chain"].tolist(), arrays["certainty"].tolist()
     by_entity = card.rules.by_entity
-    rules = rules_of(arrays) if by_entity else Rules({}, {})
+    rules = rules_of(arrays) if by_entity else Rules({}, {}, {})
     entities, chances = decode(choices, given, certainty, settings, by_entity, rules)
     chains: dict[int, list[int]] = {}
     for row in np.argsort(problem.cues.order).tolist():

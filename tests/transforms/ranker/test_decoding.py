@@ -8,7 +8,7 @@ from transforms.ranker.decoding import best_choices, decode
 from transforms.ranker.grammar import Rules
 from transforms.ranker.network import _together
 
-FREE = Rules({}, {})
+FREE = Rules({}, {}, {})
 
 
 def choices(*rows):
@@ -36,19 +36,30 @@ def test_a_word_and_its_own_possessor_stay_apart():
     chances = choices([], [0.1], [0.3, 0.6])
     plain = ([0] * 3, [1] * 3, Decoding(join=0.2), True)
     assert decode(chances, *plain, rules=FREE).entities == [1, 1, 1]
-    assert decode(chances, *plain, rules=Rules({}, {1: [2], 2: [1]})).entities == [0, 1, 0]
+    assert decode(chances, *plain, rules=Rules({}, {1: [2], 2: [1]}, {})).entities == [0, 1, 0]
 
 
 def test_a_bond_overrules_the_network_and_a_rival_overrules_a_bond():
     chances = choices([], [0], [0.1, 0.8])
     plain = ([0] * 3, [1] * 3, Decoding(), True)
-    assert decode(chances, *plain, Rules({2: 0}, {})) == ([0, 1, 0], [1, 1, 0.7])
-    assert decode(chances, *plain, Rules({2: 0}, {2: [0], 0: [2]})).entities == [0, 1, 1]
+    assert decode(chances, *plain, Rules({2: 0}, {}, {})) == ([0, 1, 0], [1, 1, 0.7])
+    assert decode(chances, *plain, Rules({2: 0}, {2: [0], 0: [2]}, {})).entities == [0, 1, 1]
 
 
 def test_a_mention_does_not_take_the_place_to_which_its_later_rival_is_bound():
-    chances, rules = choices([], [0.8], [0, 0]), Rules({2: 0}, {1: [2], 2: [1]})
+    chances, rules = choices([], [0.8], [0, 0]), Rules({2: 0}, {1: [2], 2: [1]}, {})
     assert decode(chances, [0] * 3, [1] * 3, Decoding(), True, rules).entities == [0, 1, 0]
+
+
+def test_the_weakest_link_between_a_subject_and_its_object_is_undone():
+    rules = Rules({}, {2: [3], 3: [2]}, {3: [2]})
+
+    def entities(first_link, chains=(0, 0, 0, 0)):
+        chances = choices([], [first_link], [0.9, 0], [0, 0.8, 0])
+        return decode(chances, list(chains), [1] * 4, Decoding(), True, rules).entities
+
+    assert entities(0.6) == [0, 1, 0, 1]
+    assert entities(0.85) == entities(0.6, chains=(1, 1, 0, 0)) == [0, 0, 0, 3]
 
 
 @given(st.lists(st.integers(0, 3), min_size=1, max_size=12), st.integers(0, 1000))

@@ -127,8 +127,15 @@ def test_a_greeting_is_no_entity(ranker):
     }
 
 
-def test_the_samples_watch_does_not_go_to_the_market():
+def test_the_samples_chains_are_right():
     document = resolved(prodrop.read(SAMPLES / "saatci.txt", analyzer="builtin"), "small")["saatci"]
-    chains = {chain[0]: chain for chain in shown_chains(document)}
-    assert {"cebine{P3sg}", "koydu{A3sg}", "indi{A3sg}", "şaşırdı{A3sg}"} <= set(chains["Defne"])
-    assert {"Saati", "saati", "çalışıyordu{A3sg}"} <= set(chains["dedesinin eski saatini"])
+    assert [" ".join(chain) for chain in shown_chains(document)] == [
+        "Defne dedesinin{P3sg} buldu{A3sg} cebine{P3sg} koydu{A3sg} indi{A3sg} onu Dedeni{P2sg} "
+        "Defne şaşırdı{A3sg} sordu{A3sg}",
+        "dedesinin eski saatini Kapağı{P3sg} Saati saati Bunu saat çalışıyordu{A3sg}",
+        "dedesinin saatini{P3sg} Dedeni",
+        "Kapağı paslanmıştı{A3sg}",
+        "Saatçi Rıza karşıladı{A3sg} Gözlüğünü{P3sg} taktı{A3sg} inceledi{A3sg} ben "
+        "yapmıştım{A1sg} dedi{A3sg} Rıza tanırdım{A1sg} edebilir{A2pl} Yaşlı adam gülümsedi{A3sg} "
+        "Çekmecesinden{P3sg} çıkardı{A3sg}",
+    ]
