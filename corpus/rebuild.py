@@ -13,6 +13,7 @@ from transforms.ranker.loading import SHIPPED, ranker_file
 _ENCODER = "FacebookAI/xlm-roberta-base"
 _TREEBANKS = ("tr_boun-ud-dev", "tr_kenet-ud-dev")
 _SENTENCES_A_TEXT = 40
+_LABEL_AGREEMENT = 0.935  # on links, by `report`, between the two labellings of corpus/README.md
 
 
 def unlabelled_texts(corpora: Path) -> Iterator[tuple[str, str]]:
@@ -46,16 +47,17 @@ def rebuild(name: str, corpora: Path, work: Path) -> None:
     if name == "large":
         frozen = ("--encoder", _ENCODER, "--epochs", 5, "--frozen_epochs", 5)
         _run("pipelines.train", *shards, *frozen, "--learning_rate", 0.0015, "--output", first)
-        shards += ["--shards", _examples(LABELS.with_name("dialogs"), work / "dialog-shards")]
+        going_on = ("--epochs", 4, "--learning_rate", 0.0007)
     else:
-        _run("pipelines.train", *shards, "--epochs", 7, "--output", first)
         (work / "texts").mkdir(exist_ok=True)
         for number, (_, text) in enumerate(unlabelled_texts(corpora)):
             (work / f"texts/train_{number}.txt").write_text(text, encoding="utf-8")
         teaching = ("--resolve", "all", "--ranker", "large")
-        shards += ["--taught", _examples(work / "texts", work / "taught-shards", *teaching)]
-    going_on = ("--start_from", first, "--epochs", 2, "--learning_rate", 0.0007)
-    _run("pipelines.train", *shards, *going_on, "--output", ranker_file(name))
+        taught = _examples(work / "texts", work / "taught-shards", *teaching)
+        _run("pipelines.train", *shards, "--taught", taught, "--epochs", 9, "--output", first)
+        going_on = ("--epochs", 9, "--learning_rate", 0.0015)
+    last = ("--start_from", first, "--label_agreement", _LABEL_AGREEMENT, *going_on)
+    _run("pipelines.train", *shards, *last, "--output", ranker_file(name))
 
 
 def main() -> None:

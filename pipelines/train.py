@@ -61,6 +61,12 @@ def _parser() -> argparse.ArgumentParser:
         help="default: the one that the first shards were converted with",
     )
     add("--learning_rate", type=_rate, metavar="RATE", help=f"default {Recipe.learning_rate}")
+    add(
+        "--label_agreement",
+        type=_rate,
+        metavar="SHARE",
+        help="the share of links on which two labellings agree; confidence is scaled by it",
+    )
     for name, least, meaning in (
         ("window", 1, "candidate antecedents a mention"),
         ("ensemble", 1, "how many networks to train and average"),

@@ -48,11 +48,13 @@ def train(shards, output, *flags):
 
 
 def test_a_trained_ranker_has_learnt_and_says_from_what(shards, tmp_path):
-    assert train(shards, tmp_path / "r.pt", "--epochs", "8") == 0
+    assert train(shards, tmp_path / "r.pt", "--epochs", "8", "--label_agreement", "0.6") == 0
     put(tmp_path / "in.txt", STORY)
     flags = ("--resolve", "links", "--ranker", tmp_path / "r.pt", "--to", "corefud")
     assert convert(tmp_path / "in.txt", tmp_path / "out", *flags) == 0
     assert prodrop.score(tmp_path / "in.txt", tmp_path / "out/corefud", match="exact")["conll"] > 90
+    [resolved] = prodrop.read(tmp_path / "out/corefud")
+    assert 0.4 < max(m.confidence for chain in resolved.chains.values() for m in chain[1:]) <= 0.6
     assert read_card(tmp_path / "r.pt").trained_on["train"]["documents"] == 5
     assert not (tmp_path / "r.pt.checkpoint").exists()
 
@@ -159,7 +161,7 @@ def test_going_on_from_the_shipped_ranker_needs_no_dev_split(tmp_path, capsys):
         analysed(STORY),
     )
     assert ours.card.trained_on["started_from"] == shipped.name
-    assert ours.card.decoding == shipped.card.decoding
+    assert (ours.card.decoding, ours.card.surest) == (shipped.card.decoding, shipped.card.surest)
     document.mentions = ours.resolve(document, "all", 50)
     assert shown_chains(document) == shown_chains(analysed(STORY))
     assert train(tmp_path / "out", tmp_path / "r.pt", "--start_from", "small", "--ensemble", 2) == 2

@@ -41,6 +41,7 @@ class Recipe:
     epochs: int = 30
     frozen_epochs: int = 0
     learning_rate: float = 2e-3
+    label_agreement: float = 1.0
     seed: int = 0
 
 
@@ -54,6 +55,7 @@ class Card:
     needs_morphology: bool = True
     decoding: dict[str, Decoding] = field(default_factory=dict)  # by mode
     calibration: dict[str, dict[str, float]] = field(default_factory=dict)  # weights, by mode
+    surest: float = 1.0  # no link is surer than the labels that calibrated it
     trained_on: dict[str, Any] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
     feature_version: int = RANKER_FEATURE_VERSION

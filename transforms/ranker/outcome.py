@@ -55,7 +55,8 @@ def resolved_mentions(
     """Gives the mentions that a document has once it is resolved, and changes nothing."""
     entities, chances, chains = decoded(problem, choices, settings, card, singletons)
     evidence = evidence_of(problem.cues.arrays, chances, list(chains.values()))
-    of_links = iter(confidences(evidence, card.calibration.get(problem.mode)).tolist())
+    calibrated = confidences(evidence, card.calibration.get(problem.mode))
+    of_links = iter((card.surest * calibrated).tolist())
     names, lasting = _free_names(document, problem), _lasting_names(document, problem, entities)
     placed: dict[int, Mention] = {}
     for entity, rows in chains.items():

@@ -18,5 +18,5 @@ def test_sure_links_are_right_nine_times_in_ten_and_doubtful_ones_are_not():
     pairs = zip(gold, prodrop.resolve(gold, mode="all"), strict=True)
     links = np.array([link for key, each in pairs for link in judged_links(key, each.mentions)])
     sure, doubtful = links[links[:, 0] >= 0.9, 1], links[links[:, 0] < 0.6, 1]
-    assert len(sure) > len(links) / 5
+    assert len(sure) > len(links) / 10
     assert sure.mean() >= 0.9 and doubtful.mean() < 0.65

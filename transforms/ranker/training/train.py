@@ -120,9 +120,11 @@ class _Run:
             report,
         )["ranker"]
         best.half().float()  # Thresholds are chosen for the weights that the file will hold.
+        self.card.surest = self.recipe.label_agreement
         if self.start and not tunes:
             self.card.decoding = self.start.card.decoding
             self.card.calibration = self.start.card.calibration
+            self.card.surest = min(self.card.surest, self.start.card.surest)
         scores = {}
         for mode, ranked in self._ranked(best, TRAINED_MODES, self.recipe.epochs).items():
             if tunes:
