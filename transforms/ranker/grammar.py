@@ -16,6 +16,7 @@ Pairs = Iterator[tuple[int, int]]
 _FIRST_SINGULAR, _SECOND_SINGULAR = PERSONS.index("1sg"), PERSONS.index("2sg")
 _FEWEST_OF_A_NARRATOR, _FEWEST_SPOKEN = 20, 10  # mentions
 _RIVAL_SPEAKERS = 50
+_LONGEST_MODIFIER = 2  # words; further off, the tree is too often wrong
 
 
 class Rules(NamedTuple):
@@ -154,6 +155,16 @@ def _subject_and_object(arrays: Arrays) -> Pairs:
     return _matches(arrays, "above", objects, subjects)
 
 
+def _one_under_another(arrays: Arrays) -> Pairs:
+    """The tree shows that `evin önündeki ev` nests, even if its span was cut short."""
+    nouns, word = (arrays["kind"] == Kind.NOMINAL) & ~arrays["reflexive"], arrays["word"]
+    for step in ("above", "above2"):
+        is_near = arrays["genitive"] & (arrays[step] - word <= _LONGEST_MODIFIER)
+        places = {"noun": np.where(is_near, arrays[step], arrays["node"])}
+        pairs = _matches(places, "noun", is_near, nouns & ~is_near)
+        yield from ((inner, outer) for inner, outer in pairs if word[inner] < word[outer])
+
+
 def _one_inside_another(arrays: Arrays) -> Pairs:
     first, last, is_overt = arrays["first"].tolist(), arrays["last"].tolist(), arrays["length"] > 0
     is_plain = (~arrays["reflexive"]).tolist()
@@ -172,4 +183,5 @@ RIVALS = (
     _owner_and_owned,
     _subject_and_object,
     _one_inside_another,
+    _one_under_another,
 )
