@@ -9,6 +9,11 @@ from transforms.storage import Entry
 from transforms.storage.scratch import path_bytes, path_text, scratch_database
 
 
+def _entries(folder: str, *, follow_links: bool = False) -> Iterator[tuple[str, Entry]]:
+    start = len(storage.join(folder, ""))
+    return ((each.path[start:], each) for each in storage.walk(folder, follow_links=follow_links))
+
+
 def listing_sum(stamps: Iterable[tuple[str, str]]) -> int:
     """Hashes paths and stamps, in any order. It leaves out what differs between equal runs."""
     total, state = 0, f"{STATE}/"
@@ -19,8 +24,7 @@ def listing_sum(stamps: Iterable[tuple[str, str]]) -> int:
 
 
 def folder_sum(folder: str) -> int:
-    start = len(storage.join(folder, ""))
-    return listing_sum((each.path[start:], each.stamp) for each in storage.walk(folder))
+    return listing_sum((path, entry.stamp) for path, entry in _entries(folder))
 
 
 class Inventory:
@@ -30,16 +34,10 @@ class Inventory:
         self._database = scratch_database(
             "CREATE TABLE entries (path PRIMARY KEY, size, stamp, kind) WITHOUT ROWID"
         )
-        start, entries = (
-            len(storage.join(folder, "")),
-            storage.walk(folder, follow_links=follow_links),
-        )
+        rows = _entries(folder, follow_links=follow_links)
         self._database.executemany(
             "INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?)",
-            (
-                (path_bytes(path[start:]), size, stamp, kind)
-                for path, size, stamp, kind, _ in entries
-            ),
+            ((path_bytes(path), each.size, each.stamp, each.kind) for path, each in rows),
         )
 
     def get(self, path: str) -> Entry | None:

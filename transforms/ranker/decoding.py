@@ -109,9 +109,9 @@ def _part(
     """
     entities, confidences = links
     one, entity = offered[0][0], entities[other]
-    wish = sum(chance for row, chance in offered if entities[row] == entity and row != other)
     if entities[one] != entity:
         return
+    wish = sum(chance for row, chance in offered if entities[row] == entity and row != other)
     path: list[int] = []
     while one != other and len(path) < _LONGEST_PATH:
         path.append(max(one, other))
