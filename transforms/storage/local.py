@@ -38,17 +38,6 @@ def is_temporary(path: str, tag: str) -> bool:
     return bool(tag and (match := _TEMPORARY(path)) and match[1] == tag)
 
 
-def _gathered(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """Joins small blocks, since each write is a call to the system."""
-    held, size = [], 0
-    for block in blocks:
-        held.append(block)
-        if (size := size + len(block)) >= _LEAST_WRITE_BYTES:
-            yield b"".join(held)
-            held, size = [], 0
-    yield b"".join(held)
-
-
 def _is_about_a_write(error: OSError) -> bool:
     return error.filename is None or bool(_TEMPORARY(str(error.filename)))
 
@@ -81,12 +70,8 @@ class Disk:
         temporary = None
         try:
             temporary, descriptor = self._create(os.path.dirname(path) or ".", tag)
-            try:
-                for block in _gathered(blocks):
-                    while block:
-                        block = block[os.write(descriptor, block) :]
-            finally:
-                os.close(descriptor)
+            with open(descriptor, "wb", buffering=_LEAST_WRITE_BYTES) as file:
+                file.writelines(blocks)
             os.replace(temporary, path)
         except BaseException as error:
             if temporary:
